@@ -11,12 +11,13 @@ namespace {
 constexpr Duration patience = 20s;
 
 Json describe(const Source& source, const Condition& condition) {
-  const auto text = condition.is_bad()
-                        ? fmt::format("{} is {}: {}", source.name, name_of(condition.health), condition.detail)
-                        : source.name + " has recovered";
+  const auto health = name_of(condition.health);
+  const auto state =
+      condition.detail.starts_with(health) ? condition.detail : fmt::format("{}: {}", health, condition.detail);
+  const auto text = source.name + (condition.is_bad() ? " is " + state : " has recovered");
   return {{"event", condition.is_bad() ? "failure" : "recovery"},
           {"source", source.name},
-          {"health", name_of(condition.health)},
+          {"health", health},
           {"detail", condition.detail},
           {"text", printable(text)},
           {"at", format_second(wall_clock())}};

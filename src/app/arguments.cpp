@@ -1,5 +1,7 @@
 #include "app/arguments.h"
 
+#include "base/quantities.h"
+
 namespace headwater {
 
 std::vector<std::string> Arguments::all(std::string_view name) const {
@@ -31,6 +33,7 @@ std::optional<Instant> Arguments::instant(std::string_view name) const {
 }
 
 std::optional<Instant> Arguments::start(std::string_view name) const {
+  if (const auto age = parse_duration(trim(text(name)))) return wall_clock() - *age;
   const auto day = parse_date(trim(text(name)));
   return day ? std::optional<Instant>(*day) : instant(name);
 }

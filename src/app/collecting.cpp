@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "app/alerts.h"
-#include "app/news_sources.h"
 #include "app/sources.h"
 #include "base/strings.h"
 #include "catalog/sources.h"
+#include "formats/links.h"
 #include "live/live.h"
 #include "pipeline/replay.h"
 
@@ -24,6 +24,15 @@ constexpr std::string_view settings_opening =
 # redis = "redis://host:6379"                     # default: budgets and counters in the catalog
 # on_failure = ["notify-send", "Headwater"]       # or a webhook's URL; fires when a source turns bad, and when it recovers
 )";
+
+std::vector<std::string_view> variables_in_use(std::string_view settings) {
+  std::vector<std::string_view> names;
+  for (const auto line : split(settings, '\n')) {
+    if (const auto at = line.find("${"); at < line.find('#'))
+      names.push_back(line.substr(at + 2, line.find('}') - at - 2));
+  }
+  return names;
+}
 
 void ignore_private_files(const Path& file) {
   const Bytes before = exists(file) ? read_file(file) : Bytes();
@@ -53,8 +62,10 @@ Report init(const Path& folder, const std::vector<Provider>& providers, const st
   create_directories(folder);
   replace_file(folder / settings_name, text);
   ignore_private_files(folder / ".gitignore");
-  Report report{.columns = {{"written"}},
-                .notes = {"next: `headwater run --dry-run` shows what is owed, and `headwater run` collects it"}};
+  Report report{{{"written"}}};
+  if (const auto needed = variables_in_use(text); !needed.empty())
+    report.notes.push_back(fmt::format("first: put NAME=value in .env for {}", fmt::join(needed, ", ")));
+  report.notes.emplace_back("next: `headwater run --dry-run` shows what is owed, and `headwater run` collects it");
   for (const auto& path : {folder / settings_name, folder / ".gitignore"}) report.add(path.string());
   return report;
 }
@@ -177,13 +188,16 @@ Report resume_source(Project& project, const string& name) {
   const bool was_paused = workspace.catalog().write([&](Connection& db) {
     const bool paused = catalog::source_status(db, name).pause.has_value();
     catalog::set_pause(db, name, {});
+    // Whatever was mended may be why these were refused too. Those that were written off stay so.
+    db.execute("update unit_faults set owed_again_at = settled_at where source = ? and owed_again_at < ?", name, never);
     return paused;
   });
   workspace.budget_of(source).hold_until({});
-  if (const auto* news = news_options(source); news != nullptr && Url::parse(news->url))
-    host_budget(workspace.live.budgets(), source.endpoint.base_url.value_or(*Url::parse(news->url))).hold_until({});
+  if (const auto site = Url::parse(link_to_request(source.endpoint.service.site)))
+    host_budget(workspace.live.budgets(), source.endpoint.base_url.value_or(*site)).hold_until({});
   Report report{{{"source"}, {"result"}}};
-  report.add(name, was_paused ? "resumed" : "was not paused; any wait that the provider asked for is lifted");
+  report.add(name, was_paused ? "resumed"
+                              : "was not paused; any wait after a failure, or that the provider asked for, is lifted");
   if (const auto full = workspace.disk_pause())
     report.notes.push_back(fmt::format("{}; {}", full->what(), full->hint()));
   return report;

@@ -99,10 +99,11 @@ Source read_source(const string& name, Settings settings, const Shared& shared) 
   const auto rates = settings.texts("rate");
 
   settings.take_digest();
-  auto [service, jobs] = source.provider->open({name, settings, shared.configuration.calendar});
+  auto [service, jobs, for_consumers] = source.provider->open({name, settings, shared.configuration.calendar});
   source.settings = settings.take_digest();
   settings.finish();
   source.jobs = std::move(jobs);
+  source.for_consumers = for_consumers;
   endpoint.max_body = max_body.value_or(service.max_body);
   endpoint.service = std::move(service);
   endpoint.rates = choose_rates(settings, rates, endpoint);

@@ -188,9 +188,7 @@ class Draft {
     try {
       return load_configuration(std::move(folder), project_.configuration().providers);
     } catch (const Error& error) {
-      const string_view message = error.what();
-      const auto after_place = message.contains(": '") ? message.substr(message.find(": '") + 2) : message;
-      errors_.add("settings", fmt::format("{}{}{}", after_place, error.hint().empty() ? "" : "; ", error.hint()));
+      errors_.add("settings", without_place(error));
       errors_.throw_if_any();
       throw;
     }

@@ -7,7 +7,6 @@
 #include "formats/links.h"
 #include "formats/text.h"
 #include "formats/web_text.h"
-#include "pipeline/plan.h"
 #include "pipeline/purge.h"
 #include "providers/news/feed_reader.h"
 #include "raw/names.h"
@@ -41,15 +40,12 @@ string host_name(const string& url) {
 // The feeds of the settings, and those added since they were read.
 class FeedList {
  public:
-  explicit FeedList(Project& project) : files_(project.folder()) {
+  explicit FeedList(Project& project) : files_(project.folder()), providers_(project.configuration().providers) {
     const Workspace& workspace = project.open();
     names_.insert_range(sources_in_raw(workspace.files()));
     for (const auto& source : workspace.sources) {
       names_.insert(source.name);
-      if (source.provider->name != "feed" || source.is_removed()) continue;
-      const Work poll{source, *source.jobs.front()};
-      for (const auto& standing : survey(workspace, poll, all_days))
-        by_link_[link_key(standing.unit.key)] = source.name;
+      if (!source.is_removed()) by_link_[link_key(source.endpoint.service.site)] = source.name;
     }
   }
 
@@ -68,7 +64,10 @@ class FeedList {
     Json keys{{"provider", "feed"}, {"url", url}, {"created_at", format_instant(wall_clock())}};
     if (settings.timezone) keys["timezone"] = *settings.timezone;
     if (settings.full_text) keys["full_text"] = true;
-    files_.put(source_file(name), source_as_toml(name, keys));
+    const string text = source_as_toml(name, keys);
+    if (const auto fault = fault_in(source_file(name), text))
+      return report_.add(name, names_a_user(url) ? "" : url, "skipped: " + *fault);
+    files_.put(source_file(name), text);
     names_.insert(name);
     by_link_[link_key(url)] = name;
     report_.add(name, url, "added");
@@ -77,7 +76,18 @@ class FeedList {
   Report& report() { return report_; }
 
  private:
+  // One file that does not load would stop every command.
+  [[nodiscard]] std::optional<string> fault_in(const string& file, const string& text) const {
+    try {
+      load_configuration({files_.root(), {{string(settings_name), ""}, {file, text}}, true}, providers_);
+      return {};
+    } catch (const Error& error) {
+      return without_place(error);
+    }
+  }
+
   Storage files_;
+  const std::vector<Provider>& providers_;
   std::set<string> names_;
   std::map<string, string> by_link_;
   Report report_{{{"name"}, {"url"}, {"result"}}};
@@ -121,7 +131,7 @@ Report import_sources(Project& project, const Path& opml, const FeedSettings& se
     if (is_web_link(url)) {
       feeds.add(name_from(title).empty() ? host_name(url) : name_from(title), url, settings);
     } else {
-      feeds.report().add(title, url, "skipped: not an http or https address");
+      feeds.report().add(title, names_a_user(url) ? "" : url, "skipped: not an http or https address");
     }
   }
   return feeds.report();

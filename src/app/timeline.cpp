@@ -2,9 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "app/companies.h"
 #include "app/derived.h"
-#include "app/news_sources.h"
 #include "base/strings.h"
 #include "derived/companies/load.h"
 #include "derived/index/article_index.h"
@@ -27,24 +28,27 @@ constexpr auto members = R"(
       union all
       select 'news:' || story_id, about, 'news', seen_at, title, url, source, 'news:' || article_id from _told) )";
 
-constexpr auto events_of_company = R"(
+constexpr auto events_of_companies = R"(
     select event_id, company_id, kind, min(occurred_at) as occurred_at,
            first(title order by occurred_at, member) as title, first(url order by occurred_at, member) as url,
            count(*) as members, string_agg(distinct source, ', ' order by source) as sources
-    from members where company_id = {} and source not in {}
+    from members where company_id in {} and source not in {}
     and event_id not in (select event_id from members where member in {})
-    group by event_id, company_id, kind having max(occurred_at) >= timestamptz '{}' order by 4, 1)";
+    group by event_id, company_id, kind having max(occurred_at) >= timestamptz '{}' order by 4, 1, 2)";
 
 string sql_list(const std::vector<string>& texts) {
   return fmt::format("(select unnest([{}]::text[]))", fmt::join(texts | std::views::transform(sql_literal), ", "));
 }
 
-// `told` has the articles of the stories that matter, which are about `company_id`.
-Report query(Project& project, const string& sql, const std::vector<ArticleIndex::Member>& told,
-             const string& company_id) {
+// The articles of the stories that matter, by the company that they are about.
+using Told = std::map<string, std::vector<ArticleIndex::Member>>;
+
+Report query(Project& project, const string& sql, const Told& told) {
   const auto fill = [&](const ComputedTable::Inputs& /*unused*/, auto rows) {
-    for (const auto& [story_id, article_id, source, seen_at, title, url] : told)
-      rows.add(story_id, article_id, company_id, source, seen_at, Maybe<Text>(title), Maybe<Text>(url));
+    for (const auto& [company_id, articles] : told) {
+      for (const auto& [story_id, article_id, source, seen_at, title, url] : articles)
+        rows.add(story_id, article_id, company_id, source, seen_at, Maybe<Text>(title), Maybe<Text>(url));
+    }
   };
   auto tables = derived_tables(project);
   tables.emplace_back(computed_table("_told", "", "", fill, column<Text>("story_id", ""),
@@ -54,21 +58,16 @@ Report query(Project& project, const string& sql, const std::vector<ArticleIndex
   return query_report(project.open(), tables, members + sql);
 }
 
-bool is_for_consumers(const Source& source) {
-  const auto* options = news_options(source);
-  return options == nullptr || options->for_consumers.value_or(true);
-}
-
 }  // namespace
 
-Report timeline(Project& project, const string& company, const TimelineOptions& options) {
+Report timeline(Project& project, const std::vector<string>& companies, const TimelineOptions& options) {
   const Workspace& workspace = project.open();
   std::vector<string> left_out;
   std::vector<string> acknowledged;
   for (const auto& name : options.without) left_out.push_back(project.source(name).name);
   if (options.consumer) {
     for (const Source& source : workspace.sources) {
-      if (!is_for_consumers(source)) left_out.push_back(source.name);
+      if (!source.for_consumers) left_out.push_back(source.name);
     }
     for (const Json& decision : decisions(workspace.files(), acknowledgement)) {
       if (decision.at("consumer") == *options.consumer)
@@ -76,21 +75,26 @@ Report timeline(Project& project, const string& company, const TimelineOptions& 
     }
   }
   const Directory directory = load_directory(workspace);
-  const string company_id = company_id_of(directory, company);
+  std::vector<string> ids;
+  for (const auto& company : companies) ids.push_back(company_id_of(directory, company));
   ArticleIndex& index = project.article_index();
   index.refresh(workspace);
   index.refresh_mentions(directory, workspace.interrupt);
+  Told told;
+  for (const auto& id : ids) told[id] = index.stories_that_mention(id);
   Report report = query(project,
-                        fmt::format(events_of_company, sql_literal(company_id), sql_list(left_out),
-                                    sql_list(acknowledged), format_instant(options.since.value_or(Instant()))),
-                        index.stories_that_mention(company_id), company_id);
+                        fmt::format(events_of_companies, sql_list(ids), sql_list(left_out), sql_list(acknowledged),
+                                    format_instant(options.since.value_or(Instant()))),
+                        told);
   for (auto& column : report.columns) {
-    if (column.name == "company_id" || column.name == "url") column.look = Report::Look::hidden;
+    if ((column.name == "company_id" && told.size() == 1) || column.name == "url") column.look = Report::Look::hidden;
   }
   return report;
 }
 
 Report acknowledge(Project& project, const string& consumer, const std::vector<string>& event_ids) {
+  Report report{{{"consumer"}, {"event_id"}}};
+  if (event_ids.empty()) return report;
   const Workspace& workspace = project.open_to_write();
   project.article_index().refresh(workspace);
   std::vector<ArticleIndex::Member> told;
@@ -102,8 +106,7 @@ Report acknowledge(Project& project, const string& consumer, const std::vector<s
                              fmt::format("select distinct event_id, member from members where event_id in "
                                          "(select event_id from members where event_id in {0} or member in {0})",
                                          sql_list(event_ids)),
-                             told, "");
-  Report report{{{"consumer"}, {"event_id"}}};
+                             {{"", told}});
   for (const auto& id : event_ids) {
     if (std::ranges::none_of(found.rows, [&](const Report::Row& row) { return row[0] == id || row[1] == id; }))
       throw Error(ErrorKind::usage, "there is no event {}", excerpt(id))

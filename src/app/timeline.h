@@ -16,7 +16,7 @@ struct TimelineOptions {
   std::vector<std::string> without{};     // news sources
 };
 // Oldest first.
-Report timeline(Project& project, const std::string& company, const TimelineOptions& options);
+Report timeline(Project& project, const std::vector<std::string>& companies, const TimelineOptions& options);
 // All or none. An event stays acknowledged whatever joins it later.
 Report acknowledge(Project& project, const std::string& consumer, const std::vector<std::string>& event_ids);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -57,6 +58,11 @@ class Body {
   virtual void read(std::int64_t offset, std::span<char> into) const {
     const Bytes all = bytes();
     all.view().copy(into.data(), into.size(), offset);
+  }
+  [[nodiscard]] std::string start(std::int64_t most_bytes) const {
+    std::string first(std::min(size(), most_bytes), '\0');
+    read(0, first);
+    return first;
   }
   // Visits all of it in order, in constant memory.
   virtual void each_chunk(const std::function<void(std::string_view)>& visit) const {

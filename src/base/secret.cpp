@@ -10,7 +10,7 @@ namespace headwater {
 const std::string& Secret::reveal() const {
   if (!is_set()) {
     throw Error(ErrorKind::usage, "{}", why_missing_)
-        .with_hint("write it as \"${NAME}\", and set NAME in the environment or in .env beside headwater.toml");
+        .with_hint("a key is written \"${NAME}\", with NAME set in the environment or in .env beside headwater.toml");
   }
   return value_;
 }

@@ -21,6 +21,10 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+constexpr std::optional<std::string_view> unless_empty(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
 // The whole of `text` as a number, or nothing.
 template <class Number = std::int64_t>
 std::optional<Number> parse_number(std::string_view text) {

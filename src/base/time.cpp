@@ -143,4 +143,9 @@ const Zone& new_york() {
   return zone;
 }
 
+const Zone& seoul() {
+  static const Zone zone("Asia/Seoul");
+  return zone;
+}
+
 }  // namespace headwater

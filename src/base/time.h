@@ -61,6 +61,9 @@ class Zone {
 
   // A wall time that occurs twice gives the later instant, which cannot leak the future.
   [[nodiscard]] Instant at(Date date, Duration time_of_day) const;
+  // `wall` is what the zone's clocks showed, read as if it were UTC.
+  [[nodiscard]] Instant at(Instant wall) const { return at(utc_date(wall), wall - utc_date(wall)); }
+  [[nodiscard]] Instant next_midnight(Instant after) const { return at(date_of(after) + one_day, 0s); }
   [[nodiscard]] Instant end_of(Date date) const { return at(date + one_day, 0s) - 1us; }
   [[nodiscard]] Date date_of(Instant instant) const;
   [[nodiscard]] std::chrono::seconds offset_at(Instant instant) const { return zone_->get_info(instant).offset; }
@@ -70,5 +73,6 @@ class Zone {
 };
 
 const Zone& new_york();
+const Zone& seoul();
 
 }  // namespace headwater

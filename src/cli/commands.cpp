@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "app/articles.h"
 #include "app/collecting.h"
 #include "app/documents.h"
@@ -57,6 +59,17 @@ Report import(Call& call) {
   }
   return app::import(call.project(), call.text("SOURCE"), call.all("FILE") | std::ranges::to<std::vector<Path>>(),
                      options);
+}
+
+Report resume(Call& call) {
+  for (const auto& name : call.all("SOURCE")) std::ignore = call.project().source(name);
+  Report report;
+  for (const auto& name : call.all("SOURCE")) {
+    Report next = app::resume_source(call.project(), name);
+    next.rows.insert_range(next.rows.begin(), report.rows);
+    report = std::move(next);
+  }
+  return report;
 }
 
 Report show_coverage(Call& call) {
@@ -137,10 +150,10 @@ std::vector<Command> collecting_commands() {
        {"sources list"},
        [](Call& call) { return app::list_sources(call.project()); }},
       {"sources resume",
-       "Lift a source's pause",
-       {{"SOURCE", "the source"}},
+       "Lift a source's pause, and have the next run ask again for what failed",
+       {{"SOURCE...", "the sources"}},
        {"sources resume finra"},
-       [](Call& call) { return app::resume_source(call.project(), call.text("SOURCE")); }},
+       resume},
   };
 }
 
@@ -166,7 +179,7 @@ std::vector<Command> reading_commands() {
        }},
       {"document cat",
        "Print one document of a filing",
-       {{"ID", "the filing, such as an accession number"},
+       {{"ID", "an accession or receipt number, or a filing's id in `timeline`"},
         {"[POSITION]", "which document, from 1; the first if not given"},
         {"--text", "as plain text, without markup"}},
        {"document cat 0000320193-24-000123 --text", "document cat 0000320193-24-000123 12 > chart.jpg"},
@@ -297,7 +310,7 @@ std::vector<Command> upkeep_commands() {
        {"rebuild"},
        [](Call& call) { return app::rebuild(call.project(), call.flag("--force")); }},
       {"migrate",
-       "Move an embedded store to the configured database",
+       "Move a store to the configured database or storage",
        {},
        {"migrate"},
        [](Call& call) { return app::migrate(call.project()); }},

@@ -32,7 +32,7 @@ Report edit_article(Call& call) {
 }
 
 Report timeline(Call& call) {
-  return app::timeline(call.project(), call.text("COMPANY"),
+  return app::timeline(call.project(), call.all("COMPANY"),
                        {call.start("--since"), call.maybe("--consumer"), call.list("--without")});
 }
 
@@ -42,7 +42,7 @@ std::vector<Command> news_commands() {
   const Command::Parameter timezone{"--timezone ZONE",
                                     "for dates that name none, such as Asia/Seoul; UTC if not given"};
   const Command::Parameter since{"--since TIME",
-                                 "leave out what is older; a bare date means the start of that UTC day"};
+                                 "leave out what is older than a time, the start of a UTC day, or an age such as 12h"};
   const Command::Parameter full_text{"--full-text", "also fetch each article's page"};
   return {
       {"sources add",
@@ -86,7 +86,7 @@ std::vector<Command> news_commands() {
        edit_article},
       {"timeline",
        "List a company's filings, awards and news, each event once",
-       {{"COMPANY", "a name or an identifier"},
+       {{"COMPANY...", "names or identifiers; a story about several is listed for each"},
         since,
         {"--consumer NAME", "only what this consumer has not acknowledged"},
         {"--without SOURCES", "news sources to leave out, joined by commas"}},
@@ -94,7 +94,7 @@ std::vector<Command> news_commands() {
        timeline},
       {"ack",
        "Acknowledge events, so that a consumer is not given them again",
-       {{"NAME", "the consumer"}, {"EVENT_ID...", "from `timeline`"}},
+       {{"NAME", "the consumer"}, {"[EVENT_ID...]", "from `timeline`, which may have given none"}},
        {"ack llm dart:20240305000123"},
        [](Call& call) { return app::acknowledge(call.project(), call.text("NAME"), call.all("EVENT_ID")); }},
   };

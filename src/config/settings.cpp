@@ -140,6 +140,12 @@ std::optional<std::int64_t> Settings::integer(std::string_view key) {
   return parsed(key, parse_number<std::int64_t>, "a whole number");
 }
 
+std::optional<std::int64_t> Settings::count(std::string_view key, std::int64_t most) {
+  const auto value = integer(key);
+  if (value && (*value < 1 || *value > most)) throw problem(key, "must be from 1 to " + format_count(most));
+  return value;
+}
+
 std::optional<Date> Settings::date(std::string_view key) {
   return parsed(key, parse_date, "a date such as 2024-01-31");
 }
@@ -169,6 +175,12 @@ std::optional<std::vector<std::string>> Settings::choices(std::string_view key, 
   }
   if (chosen.empty() && !may_be_empty) throw problem(key, "is empty").with_hint(suggest("", allowed));
   return chosen;
+}
+
+std::string Settings::choice(std::string_view key, const std::vector<std::string>& allowed) {
+  const auto chosen = choices(key, allowed).value_or(std::vector{allowed.front()});
+  if (chosen.size() > 1) throw problem(key, "takes one value").with_hint("add a source for each");
+  return chosen.front();
 }
 
 std::optional<Bytes> Settings::file(std::string_view key) {
@@ -222,6 +234,12 @@ Error Settings::problem(std::string_view key, std::string_view message) const {
   const toml::node* node = state_->table->get(key);
   const auto line = (node != nullptr ? node : state_->table)->source().begin.line;
   return {ErrorKind::usage, "{}:{}: '{}' {}", state_->document->name, std::max(line, 1U), key, message};
+}
+
+std::string without_place(const Error& problem) {
+  const std::string_view message = problem.what();
+  return fmt::format("{}{}{}", message.contains(": '") ? message.substr(message.find(": '") + 2) : message,
+                     problem.hint().empty() ? "" : "; ", problem.hint());
 }
 
 std::string Settings::take_digest() { return quick_digest(std::exchange(state_->values, {})); }

@@ -21,6 +21,9 @@ struct Surroundings {
   std::function<Bytes(const std::string& relative_path)> file;
 };
 
+// A problem and its hint, for settings that we wrote, whose file and line mean nothing to the user.
+std::string without_place(const Error& problem);
+
 // One table of a TOML file. Each getter gives nothing for an absent key, expands ${NAME}, and throws a usage error
 // with file and line for a wrong value. It remembers which keys were asked for, so `finish` can refuse the others.
 class Settings {
@@ -30,6 +33,7 @@ class Settings {
   std::optional<std::string> text(std::string_view key);
   std::optional<bool> flag(std::string_view key);
   std::optional<std::int64_t> integer(std::string_view key);
+  std::optional<std::int64_t> count(std::string_view key, std::int64_t most = 1'000'000'000);  // from 1
   std::optional<Date> date(std::string_view key);
   std::optional<Duration> duration(std::string_view key);
   std::optional<std::int64_t> size(std::string_view key);
@@ -48,6 +52,8 @@ class Settings {
   // Each of the key's texts as it is spelled in `allowed`, matched without case; no repeats.
   std::optional<std::vector<std::string>> choices(std::string_view key, const std::vector<std::string>& allowed,
                                                   bool may_be_empty = false);
+  // The same for a key that takes one value. Absent, it is the first of `allowed`.
+  std::string choice(std::string_view key, const std::vector<std::string>& allowed);
 
   [[nodiscard]] std::vector<std::string> keys() const;  // in the order written
 

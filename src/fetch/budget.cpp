@@ -17,10 +17,7 @@ Duration spacing(const Rate& rate) { return rate.window <= 1s ? padded(rate) / r
 std::string ledger_name(const Rate& rate) { return format_duration(rate.window) + rate.resets_in; }
 
 Instant expiry(const Rate& rate, Instant now) {
-  if (!rate.resets_in.empty()) {
-    const Zone zone(rate.resets_in);
-    return zone.end_of(zone.date_of(now)) + 1us;
-  }
+  if (!rate.resets_in.empty()) return Zone(rate.resets_in).next_midnight(now);
   const auto step = std::max(rate.window.count() / 200, 1L);
   return from_micros(((to_micros(now + padded(rate)) / step) + 1) * step);
 }

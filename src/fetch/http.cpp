@@ -82,12 +82,6 @@ Params headers_of(CURL* curl) {
   return headers;
 }
 
-std::shared_ptr<const Body> start_of(const Body& body) {
-  std::string start(std::min<std::size_t>(body.size(), evidence_size), '\0');
-  body.read(0, start);
-  return std::make_shared<MemoryBody>(Bytes(std::move(start)));
-}
-
 }  // namespace
 
 HttpClient::HttpClient(Path scratch_folder, std::vector<std::string> secrets, const Interrupt& interrupt)
@@ -150,7 +144,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &redirect);
   HttpReply reply{static_cast<int>(status), headers_of(curl), std::move(transfer.body).finish(), transfer.oversized,
                   redirect == nullptr ? "" : redirect};
-  if (reply.oversized) reply.body = start_of(*reply.body);
+  if (reply.oversized) reply.body = std::make_shared<MemoryBody>(Bytes(reply.body->start(evidence_size)));
   for (auto& [name, value] : reply.headers) mask(value, secrets_);
   return reply;
 }

@@ -48,6 +48,11 @@ bool has_rows(const Workspace& workspace, const Job::Probe& probe, Date day) {
   });
 }
 
+// After a fault, `settled_at` is that of the fault.
+string when_done(const Standing& standing, const string& lead = "") {
+  return standing.fault ? "earlier" : lead + format_second(standing.settled_at);
+}
+
 // What the captures of one day did, by the keys of their units.
 class Histories {
  public:
@@ -86,7 +91,7 @@ class Histories {
                              rows.added, rows.removed);
       }
     }
-    return story.empty() ? "fetched " + format_second(standing.settled_at) : story;
+    return story.empty() ? "fetched " + when_done(standing) : story;
   }
 
  private:
@@ -145,8 +150,8 @@ class Explainer {
     if (pause_ && standing.next != never && !standing.is_done() && standing.state != UnitState::not_yet_published) {
       standing.state = UnitState::paused;
       detail = fmt::format("{}; {}", pause_->what(), detail);
-      next = pause_->hint();
     }
+    if (pause_ && standing.next != never) next = pause_->hint();
     const auto attempts =
         std::max(standing.fault ? standing.fault->attempts : 0, histories_.attempts(standing.unit.key));
     report.add(work_.id.job, standing.unit.label(), standing.state, detail,
@@ -161,7 +166,7 @@ class Explainer {
       case UnitState::collected: return said + histories_.tell(standing) + since;
       case UnitState::empty:
       case UnitState::absent_from_response:
-        return said + "the provider answered with no rows at " + format_second(standing.settled_at) + since;
+        return said + "the provider answered with no rows " + when_done(standing, "at ") + since;
       case UnitState::not_yet_published: return said + "due at " + format_second(standing.unit.due);
       case UnitState::failed:
         return said + (standing.unit.due > Instant() ? "it was due at " + format_second(standing.unit.due)

@@ -22,6 +22,7 @@ struct SourceContext {
 struct Connector {
   Service service;
   std::vector<std::shared_ptr<const Job>> jobs;  // in the order in which they run
+  bool for_consumers = true;                     // whether `timeline --consumer` may pass on what it collects
 };
 
 // A view that SQL offers beside the tables. Its query reads `x`, never `x_history`, and so is right under --as-of and

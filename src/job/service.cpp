@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "base/strings.h"
+#include "formats/json_reader.h"
 
 namespace headwater {
 namespace {
@@ -29,6 +30,17 @@ Verdict judge_by_status(const Reply& reply) {
   if (status == 408 || status == 429 || status >= 500) return {retry, reason, retry_after(reply)};
   if (status == 401) return {pause, reason + ": the provider refused our credentials"};
   return {fail, reason};
+}
+
+std::string words_of(const Reply& refusal, std::string_view field) {
+  std::string words;
+  try {
+    if (!refusal.body) return {};
+    read_json(refusal.body->bytes(), [&](JsonDocument& body) { words = json_text_or_empty(body[field]); });
+  } catch (const Error& error) {
+    if (!error.blames_payload()) throw;
+  }
+  return words;
 }
 
 }  // namespace headwater

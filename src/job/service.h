@@ -29,6 +29,9 @@ struct Verdict {
 // By status alone: 2xx is delivered; 408, 429 and 5xx are retried, after any Retry-After; 401 pauses; the rest fails.
 Verdict judge_by_status(const Reply& reply);
 
+// A text at the top of a refusal's JSON. Empty if the body is something else, such as a proxy's page of HTML.
+std::string words_of(const Reply& refusal, std::string_view field);
+
 struct Credential {
   enum class In : std::uint8_t { header, query };
   In place = In::header;
@@ -44,6 +47,7 @@ struct Service {
   std::vector<Credential> credentials{};
   std::int64_t max_body = 64 * megabyte;  // unless `max_body` is set
   bool needs_contact = false;             // sends nothing unless `contact` is set
+  std::string site{};                     // the address that the user chose, if it is no provider's own
   std::function<Verdict(const Reply&)> judge = judge_by_status;
 };
 

@@ -56,6 +56,7 @@ struct Unit {
   std::string cursor{};            // filled in by the loop: what `settle` last left for this key
 
   [[nodiscard]] std::string label() const;  // "CNMS 2024-01-02"
+  [[nodiscard]] Date first_day() const { return days.value_or(Days{}).first; }
 };
 
 // The units that are fetched together, in one request or many.

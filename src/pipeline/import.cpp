@@ -68,9 +68,7 @@ std::shared_ptr<const Body> snapshot(const Workspace& workspace, const Body& fil
   if (file.size() <= most_bytes) {
     file.each_chunk([&](std::string_view chunk) { spool.append(chunk); });
   } else {
-    std::string start(std::min(file.size(), 64 * kilobyte), '\0');
-    file.read(0, start);
-    spool.append(start);
+    spool.append(file.start(64 * kilobyte));
   }
   return std::move(spool).finish();
 }

@@ -35,6 +35,7 @@ struct Source {
   std::string settings{};  // a digest of the provider's own settings, which its parsers may read
   std::string file{};      // in sources.d/; empty for a source of headwater.toml
   std::optional<Instant> created_at{}, updated_at{};  // as that file says
+  bool for_consumers = true;
 
   // Its data stays, and so do its settings, out of sight.
   [[nodiscard]] bool is_removed() const { return file.ends_with(".removed"); }

@@ -97,7 +97,7 @@ WebReply edit(Exchange& call) {
 
 // The cursor is a place and not a count, since a consumer's acknowledgements shorten the list between its pages.
 WebReply show_timeline(Exchange& call) {
-  auto events = objects_of(app::timeline(call.project, call.required("company"),
+  auto events = objects_of(app::timeline(call.project, {call.required("company")},
                                          {call.start("since"), call.maybe("consumer"), call.list("without")}));
   const auto cursor_of = [](const Json& event) {
     return fmt::format("{}_{}", event.at("occurred_at").get<string>(), event.at("event_id").get<string>());

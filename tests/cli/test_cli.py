@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from sandbox import everything
 from support.finra import DAY, WEEK
+from support.project import BIN
 from support.toy import Toy
 
 
@@ -130,3 +132,23 @@ def test_the_demo(project):
     shown = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True).stdout
     for words in ("Thanksgiving", "HTTP 403", "quarantined", "corrected", "2024-12  ·"):
         assert words in shown
+
+
+def test_the_sandbox_writes_a_project_that_uses_every_provider(project):
+    project.folder.rmdir()
+    command = [sys.executable, "-m", "sandbox", "--port", "0", "--project", project.folder]
+    with subprocess.Popen(command, cwd=BIN.parents[1], stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout.readline().decode() == f"headwater -C {project.folder} run\n"
+            assert len({run["source"] for run in project.rows("run", *everything.DAYS)}) > 8
+        finally:
+            server.kill()
+
+
+def test_init_names_the_variables_that_its_settings_need(project):
+    assert ".env for FRED_API_KEY, DART_API_KEY\n" in project.call("init", "fred", "json_api", "dart").stderr
+
+
+def test_a_key_that_takes_one_value_refuses_two(project):
+    project.configure("feed", url="https://a.example/", identity=["link", "title"])
+    assert "'identity' takes one value" in project.call("status", status=2).stderr

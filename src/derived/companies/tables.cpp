@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/strings.h"
 #include "derived/companies/load.h"
 
 namespace headwater {
@@ -9,7 +10,6 @@ namespace {
 
 using Inputs = ComputedTable::Inputs;
 
-Maybe<Text> unless_empty(Text text) { return text.empty() ? std::nullopt : std::optional(text); }
 Maybe<Date> unless_open(Date day) {
   return day == all_days.first || day == all_days.last ? std::nullopt : std::optional(day);
 }

@@ -13,13 +13,6 @@ namespace {
 // The free plan refuses a whole request that reaches into the newest 15 minutes. One more allows for a fast clock.
 constexpr Duration free_plan_delay = 16min;
 
-// The first of `allowed`, unless the key is set.
-std::string one_of(Settings& settings, Text key, const std::vector<std::string>& allowed) {
-  const auto chosen = settings.choices(key, allowed).value_or(std::vector{allowed.front()});
-  if (chosen.size() > 1) throw settings.problem(key, "takes one value").with_hint("add a source for each");
-  return chosen.front();
-}
-
 std::optional<Timeframe> read_intraday(Settings& settings) {
   const auto written = settings.text("intraday");
   auto timeframe = written.and_then(Timeframe::intraday);
@@ -31,9 +24,9 @@ std::optional<Timeframe> read_intraday(Settings& settings) {
 Connector open(const SourceContext& source) {
   Settings& settings = source.settings;
   const Universe universe(settings);
-  const auto feed = one_of(settings, "feed", {"sip", "iex", "otc", "boats"});
-  const bool is_free = one_of(settings, "plan", {"free", "paid"}) == "free";
-  const bool is_paper = one_of(settings, "account", {"paper", "live"}) == "paper";
+  const auto feed = settings.choice("feed", {"sip", "iex", "otc", "boats"});
+  const bool is_free = settings.choice("plan", {"free", "paid"}) == "free";
+  const bool is_paper = settings.choice("account", {"paper", "live"}) == "paper";
   const auto intraday = read_intraday(settings);
 
   const BarOptions bars{universe, source.calendar, feed, is_free && feed != "iex" ? free_plan_delay : 0s};

@@ -10,17 +10,7 @@
 namespace headwater::alpaca {
 namespace {
 
-// Empty if the body is not Alpaca's own, as when its proxy answers with a page of HTML.
-std::string message_of(const Reply& reply) {
-  std::string message;
-  try {
-    if (!reply.body) return {};
-    read_json(reply.body->bytes(), [&](JsonDocument& error) { message = json_text(error["message"]).value_or(""); });
-  } catch (const Error& error) {
-    if (!error.blames_payload()) throw;
-  }
-  return message;
-}
+std::string message_of(const Reply& reply) { return words_of(reply, "message"); }
 
 std::optional<std::string> refused_symbol(const Reply& reply) {
   constexpr Text opening = "invalid symbol: ";

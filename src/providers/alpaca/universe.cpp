@@ -53,7 +53,7 @@ void read_list(const Bytes& file, std::set<std::string>& symbols) {
   while (reader->next()) {
     const Text field = column < reader->fields().size() ? reader->fields()[column] : "";
     try {
-      if (!field.empty() && !is_heading(field)) symbols.insert(as_symbol(field));
+      if (!field.empty() && !is_heading(field) && heading_key(field) != "total") symbols.insert(as_symbol(field));
     } catch (const Error& error) {
       throw error.within(fmt::format("line {}", reader->line()));
     }

@@ -18,18 +18,12 @@ Verdict judge_status(const Record& envelope, Instant time) {
   if (status == "011") return {pause, said("the key is suspended")};
   if (status == "012") return {pause, said("the key may not be used from this address")};
   if (status == "901") return {pause, said("the account has lapsed")};
-  if (status == "020")
-    return {pause, said("the day's allowance is used up"), seoul().end_of(seoul().date_of(time)) + 1us};
+  if (status == "020") return {pause, said("the day's allowance is used up"), seoul().next_midnight(time)};
   if (status == "800" || status == "900") return {retry, said("the service is down")};
   return {fail, said("the request was refused")};
 }
 
 }  // namespace
-
-const Zone& seoul() {
-  static const Zone zone("Asia/Seoul");
-  return zone;
-}
 
 Request call(std::string_view name, Params query) {
   return {fmt::format("https://opendart.fss.or.kr/api/{}", name), std::move(query)};

@@ -7,8 +7,6 @@
 // What all of OpenDART's calls share.
 namespace headwater::dart {
 
-const Zone& seoul();
-
 Request call(std::string_view name, Params query = {});
 
 // Errors arrive inside HTTP 200, and as XML where a zip was asked for. Only data, "no rows" and "no file" are

@@ -39,8 +39,7 @@ class CompaniesSync final : public Job {
   }
 
   [[nodiscard]] std::optional<Import> adopt(const File& file) const override {
-    std::string start(std::min<std::int64_t>(file.body->size(), 300), '\0');
-    file.body->read(0, start);
+    const std::string start = file.body->start(300);
     const bool is_mine = ZipArchive::begins(*file.body) ? holds_register(ZipArchive(file.body))
                                                         : start.contains("<result>") && start.contains("<corp_code>");
     if (!is_mine) return {};

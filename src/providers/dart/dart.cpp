@@ -10,8 +10,7 @@ namespace {
 Connector open(const SourceContext& source) {
   Settings& settings = source.settings;
   const Selection selection(settings.texts("companies").value_or(std::vector<std::string>()));
-  const auto quota = settings.integer("daily_quota").value_or(20'000);
-  if (quota < 1) throw settings.problem("daily_quota", "must be at least 1");
+  const auto quota = settings.count("daily_quota").value_or(20'000);
   // 1,000 requests in a minute get an address blocked, and users have been cut off far below that.
   return {.service = {.account = "dart",
                       .default_rates = {{100, 1min}, {5, 1s}},

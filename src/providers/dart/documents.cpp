@@ -35,8 +35,6 @@ std::vector<Document> documents_in(const ZipArchive& archive) {
   return found;
 }
 
-Maybe<Text> unless_empty(Text text) { return text.empty() ? std::nullopt : std::optional(text); }
-
 class DocumentFetch final : public Job {
  public:
   explicit DocumentFetch(Selection selection) : selection_(std::move(selection)) {}
@@ -66,7 +64,7 @@ class DocumentFetch final : public Job {
     const Reply& reply = capture.replies.front();
     if (!ZipArchive::begins(*reply.body)) return sink.settle(unit, Outcome::failed, "DART has no file for this filing");
     const ZipArchive archive(reply.body);
-    const Date day = unit.days.value_or(Days{}).first;
+    const Date day = unit.first_day();
     auto rows = sink.rows(documents);
     for (Integer position = 0; const Document& document : documents_in(archive)) {
       ++position;

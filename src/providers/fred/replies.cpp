@@ -43,18 +43,6 @@ void read_observations(const Reply& page, std::vector<Interval>& intervals) {
 
 }  // namespace
 
-std::string error_message(const Reply& reply) {
-  std::string message;
-  try {
-    if (!reply.body) return {};
-    read_json(reply.body->bytes(),
-              [&](JsonDocument& body) { message = json_text(body["error_message"]).value_or(""); });
-  } catch (const Error& error) {
-    if (!error.blames_payload()) throw;
-  }
-  return message;
-}
-
 PageSize page_size(const Reply& page, Text list) {
   PageSize size{};
   read_json(page.body->bytes(), [&](JsonDocument& body) {

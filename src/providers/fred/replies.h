@@ -15,9 +15,6 @@ inline constexpr auto series = "series", dates = "vintage dates", vintages = "vi
                       csv = "csv";
 }
 
-// Empty if the body is not one of FRED's errors.
-std::string error_message(const Reply& reply);
-
 struct PageSize {
   std::int64_t count, rows;  // of all pages, and of this one
 };

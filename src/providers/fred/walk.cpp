@@ -15,6 +15,7 @@ constexpr int most_restarts = 2;
 constexpr Text bad_key = "api_key", no_archive = "does not exist in ALFRED", no_vintages = "No vintage dates exist",
                too_many_vintages = "exceeds the maximum number of vintage dates";
 
+std::string error_message(const Reply& reply) { return words_of(reply, "error_message"); }
 bool says(const Reply& reply, Text words) { return !reply.ok() && error_message(reply).contains(words); }
 
 Request request_to(Text path, const char* role, const std::string& series_id, const Params& more = {}) {

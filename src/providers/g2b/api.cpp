@@ -35,7 +35,7 @@ Verdict judge_code(const Record& envelope, const Reply& reply) {
     case 5: return {retry, said("the service has a fault")};
     case 12: return {pause, said("there is no such service; check `notices_path`, `notices_suffix` and `awards_path`")};
     case 20: return {pause, said("the key is not approved for this service; apply for both notices and awards")};
-    case 22: return {pause, said("the day's allowance is used up"), seoul().end_of(seoul().date_of(reply.time)) + 1us};
+    case 22: return {pause, said("the day's allowance is used up"), seoul().next_midnight(reply.time)};
     case 23: return {retry, said("too many requests a second"), reply.time + 2s};
     case 29:
     case 32: return {pause, said("the key may not be used from this address")};
@@ -46,11 +46,6 @@ Verdict judge_code(const Record& envelope, const Reply& reply) {
 }
 
 }  // namespace
-
-const Zone& seoul() {
-  static const Zone zone("Asia/Seoul");
-  return zone;
-}
 
 Verdict judge(const Reply& reply) {
   if (!reply.body) return judge_by_status(reply);

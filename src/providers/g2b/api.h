@@ -6,8 +6,6 @@
 // The envelopes of data.go.kr: the service's own, its errors', and the gateway's, each in JSON or XML.
 namespace headwater::g2b {
 
-const Zone& seoul();
-
 struct Page {
   bool too_wide = false;   // the window was refused
   std::int64_t total = 0;  // the rows that the window is said to hold

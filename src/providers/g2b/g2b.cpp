@@ -106,17 +106,12 @@ std::string service_url(Settings& settings, Text key, Text by_default) {
   return fmt::format("https://apis.data.go.kr/1230000/{}{}", written, written.ends_with('/') ? "" : "/");
 }
 
-std::int64_t positive(Settings& settings, Text key, std::int64_t by_default, std::int64_t most) {
-  const auto value = settings.integer(key).value_or(by_default);
-  if (value < 1 || value > most) throw settings.problem(key, "must be from 1 to " + format_count(most));
-  return value;
-}
-
 Connector open(const SourceContext& source) {
   Settings& settings = source.settings;
   const auto kinds = operations() | std::views::keys | std::ranges::to<std::vector>();
   const Choices choices{settings.choices("kinds", kinds).value_or(kinds),
-                        positive(settings, "window_days", 7, 366) * one_day, settings.flag("contacts").value_or(false)};
+                        settings.count("window_days", 366).value_or(7) * one_day,
+                        settings.flag("contacts").value_or(false)};
   const Listing of_notices{"g2b_notices_poll",
                            &notices,
                            add_notice,
@@ -129,7 +124,7 @@ Connector open(const SourceContext& source) {
                           service_url(settings, "awards_path", "as/ScsbidInfoService") + "getScsbidListSttus",
                           "",
                           {{"registered", "1"}}};
-  const Rate quota{positive(settings, "daily_quota", 1000, 1'000'000'000), one_day, "Asia/Seoul"};
+  const Rate quota{settings.count("daily_quota").value_or(1000), one_day, "Asia/Seoul"};
   return {.service = {.account = "g2b",
                       .default_rates = {{5, 1s}},
                       .published_limits = {{30, 1s}, quota},

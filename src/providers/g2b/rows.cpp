@@ -26,7 +26,7 @@ class Fields {
     const auto text = row_.get(field);
     const auto wall = parse_instant(replace_all(text.value_or(""), "\u00A0", " "));
     if (text && !wall) unread_[field] = *text;
-    return wall.transform([](Instant at) { return seoul().at(utc_date(at), at - utc_date(at)); });
+    return wall.transform([](Instant at) { return seoul().at(at); });
   }
 
   [[nodiscard]] Maybe<std::string> unread() const {

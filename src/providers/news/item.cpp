@@ -71,7 +71,7 @@ Options::Options(const SourceContext& context, std::string_view default_zone)
       drop_parameters(context.settings.texts("drop_parameters").value_or(std::vector<string>())),
       for_consumers(context.settings.flag("for_consumers")) {
   const std::vector<string> identities{"guid", "link", "title"};
-  const auto chosen = context.settings.choices("identity", identities).value_or(identities).front();
+  const auto chosen = context.settings.choice("identity", identities);
   identity = static_cast<Identity>(std::ranges::find(identities, chosen) - identities.begin());
 }
 

@@ -36,7 +36,7 @@ struct Options {
   Identity identity = Identity::guid;  // the first thing to know an item by
   std::vector<std::string> drop_parameters;
   std::vector<Credential> credentials;  // none of them is in `url`
-  std::optional<bool> for_consumers;    // whether `timeline --consumer` may pass its articles on
+  std::optional<bool> for_consumers;
 };
 
 // Where a reply finally came from, which is what its relative links start from.
@@ -56,7 +56,5 @@ struct Sighting {
 // Writes those of the items that were published on `days`, or have no date, and returns them all.
 std::vector<Sighting> write_items(const Listing& listing, const Reply& reply, const Options& options, Days days,
                                   Sink& sink);
-
-inline Maybe<Text> unless_empty(const std::string& text) { return text.empty() ? Maybe<Text>() : text; }
 
 }  // namespace headwater::news

@@ -80,14 +80,12 @@ JsonShape read_shape(Settings& settings) {
 }
 
 Paging read_paging(Settings& settings, const JsonShape& shape) {
-  const auto chosen = settings.choices("paging", {"none", "page", "offset", "cursor", "link"});
-  const string by = chosen ? chosen->front() : "none";
+  const string by = settings.choice("paging", {"none", "page", "offset", "cursor", "link"});
   if ((by == "cursor" || by == "link") && shape.next.empty())
     throw settings.problem("next", "must say where a reply names its next page");
   Paging paging{by, settings.text("page_parameter").value_or(by),
                 settings.integer("first_page").value_or(by == "page" ? 1 : 0),
-                settings.integer("max_pages").value_or(10)};
-  if (paging.most_pages < 1) throw settings.problem("max_pages", "must be at least 1");
+                settings.count("max_pages").value_or(10)};
   if (by == "none") paging.most_pages = 1;
   return paging;
 }

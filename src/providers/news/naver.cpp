@@ -69,10 +69,8 @@ Verdict judge(const Reply& reply) {
   if (reply.status == 401)
     return {pause, verdict.reason + "; a key works only on its own `platform`, hub or developers"};
   if (reply.status == 403) return {pause, verdict.reason + "; enable news search for this application"};
-  if (reply.status == 429 && (body.view().contains(R"("010")") || to_lower(body.view()).contains("quota"))) {
-    const Zone seoul("Asia/Seoul");
-    return {pause, "Naver's allowance for the day is used up", seoul.at(seoul.date_of(reply.time) + one_day, 0s)};
-  }
+  if (reply.status == 429 && (body.view().contains(R"("010")") || to_lower(body.view()).contains("quota")))
+    return {pause, "Naver's allowance for the day is used up", seoul().next_midnight(reply.time)};
   return verdict;
 }
 
@@ -87,11 +85,11 @@ Connector open(const SourceContext& source) {
   const auto queries = settings.texts("queries").value_or(std::vector<string>());
   if (queries.empty() || std::ranges::any_of(queries, [](const string& query) { return trim(query).empty(); }))
     throw settings.problem("queries", R"(must list what to search for, such as ["삼성전자"])");
-  const auto chosen = settings.choices("platform", {string(hub.name), string(developers.name)});
-  const Platform& platform = chosen && chosen->front() == developers.name ? developers : hub;
+  const auto chosen = settings.choice("platform", {string(hub.name), string(developers.name)});
+  const Platform& platform = chosen == developers.name ? developers : hub;
   Options options(source, "Asia/Seoul");
   options.url = platform.url;
-  options.for_consumers = options.for_consumers.value_or(false);  // the terms are reported to forbid input to AI
+
   const Secret id = settings.secret("client_id");
   return {.service = {.account = fmt::format("naver:{}", id.is_set() ? quick_digest(id.reveal()).substr(0, 8) : ""),
                       .default_rates = {{5, 1s}},
@@ -101,7 +99,8 @@ Connector open(const SourceContext& source) {
                                        settings.secret("client_secret")}},
                       .max_body = 4 * megabyte,
                       .judge = judge},
-          .jobs = {std::make_shared<SearchPoll>(options, queries)}};
+          .jobs = {std::make_shared<SearchPoll>(options, queries)},
+          .for_consumers = options.for_consumers.value_or(false)};  // the terms are reported to forbid input to AI
 }
 
 constexpr std::string_view example =

@@ -121,8 +121,10 @@ Connector connect(const SourceContext& source, const Options& options, std::shar
                                   .default_rates = {{100, 1h}},
                                   .credentials = options.credentials,
                                   .max_body = 16 * megabyte,
+                                  .site = options.url,
                                   .judge = judge},
-                      .jobs = {std::move(poll)}};
+                      .jobs = {std::move(poll)},
+                      .for_consumers = options.for_consumers.value_or(true)};
   if (auto job = page_fetch(source.settings, options)) connector.jobs.push_back(std::move(job));
   return connector;
 }

@@ -23,7 +23,7 @@ Maybe<std::string> page_title(Text start) {
 
 Verdict judge(const Reply& reply) {
   using enum Verdict::Action;
-  const auto start = reply.body ? start_of(*reply.body, 8 * kilobyte) : "";
+  const auto start = reply.body ? reply.body->start(8 * kilobyte) : "";
   const auto title = page_title(start);
   Verdict usual = judge_by_status(reply);
   const Instant unblocked = std::max(reply.time + block, usual.until.value_or(Instant()));
@@ -91,14 +91,8 @@ Instant end_of_filing_day(Date day) {
   return known.end;
 }
 
-std::string start_of(const Body& body, std::int64_t bytes) {
-  std::string start(std::min(body.size(), bytes), '\0');
-  body.read(0, start);
-  return start;
-}
-
 std::string opening_of(const Body& file) {
-  const Bytes text = decode_text(Bytes(start_of(file, 64 * kilobyte)), "UTF-8");
+  const Bytes text = decode_text(Bytes(file.start(64 * kilobyte)), "UTF-8");
   return std::string(trim(text.view()));
 }
 

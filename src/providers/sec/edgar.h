@@ -26,7 +26,6 @@ Date checked_date(Text text, Text field);
 // When a filing was surely public, if only its date is known. Cheap enough to call for each row.
 Instant end_of_filing_day(Date day);
 
-std::string start_of(const Body& body, std::int64_t bytes);
 // The start of a file as text, by which `import` tells what it is.
 std::string opening_of(const Body& file);
 

@@ -23,8 +23,6 @@ bool is_weekend(Date day) { return chrono::weekday(day).iso_encoding() > 5; }
 
 Date next_weekday(Date day) { return is_weekend(day + one_day) ? next_weekday(day + one_day) : day + one_day; }
 
-Date day_of(const Unit& unit) { return unit.days.value_or(Days{}).first; }
-
 bool is_feed(const Task& task) { return task.units.front().key == latest_feed::key; }
 
 struct Quarter {
@@ -98,7 +96,7 @@ class Listing {
 
 // A day has no filings if the index has passed it by: a later day is there, or its quarter is long over.
 void settle_missing_day(const Unit& unit, const std::set<Date>& days_with_filings, Instant asked_at, Sink& sink) {
-  const Date day = day_of(unit);
+  const Date day = unit.first_day();
   const Date last = Quarter(day).days.last;
   const bool ends_quarter = next_weekday(day) > last && asked_at >= unit.due;
   const bool passed_by = !days_with_filings.empty() &&
@@ -141,7 +139,7 @@ class IndexPoll final : public Job {
     std::map<Days, std::vector<Unit>> quarters;
     std::vector<Task> tasks;
     for (auto& unit : owed) {
-      (unit.days ? quarters[Quarter(day_of(unit)).days] : tasks.emplace_back().units).push_back(std::move(unit));
+      (unit.days ? quarters[Quarter(unit.first_day()).days] : tasks.emplace_back().units).push_back(std::move(unit));
     }
     for (auto& [days, units] : quarters) {
       std::size_t weekdays = 0;
@@ -157,12 +155,12 @@ class IndexPoll final : public Job {
 
   std::vector<Reply> fetch(const Task& task, Session& session) const override {
     if (is_feed(task)) return latest_feed::fetch(task.units.front(), session);
-    const Date first = day_of(task.units.front());
+    const Date first = task.units.front().first_day();
     if (task.units.size() == 1 && first >= first_daily_index) return {fetch_day(first, session)};
     const Reply whole = session.get(Quarter(first).whole());
     if (whole.ok() || first < first_daily_index) return {whole};
     std::vector<Reply> replies;
-    for (const auto& unit : task.units) replies.push_back(fetch_day(day_of(unit), session));
+    for (const auto& unit : task.units) replies.push_back(fetch_day(unit.first_day(), session));
     return replies;
   }
 
@@ -217,13 +215,13 @@ class IndexPoll final : public Job {
     sink.from(reply);
     std::set<Date> days;
     if (reply.ok()) {
-      days = role == "listing" ? Listing(reply, Quarter(day_of(units.front())).days).days()
+      days = role == "listing" ? Listing(reply, Quarter(units.front().first_day()).days).days()
                                : parse_index_file(unpacked_index(reply.body)->bytes(), sink);
     }
     for (const Unit& unit : units) {
       if (reply.ok() && (role == "day" || role == "imported")) {
         sink.settle(unit, days.empty() ? Outcome::empty : Outcome::collected);
-      } else if (role == "listing" || !days.contains(day_of(unit))) {
+      } else if (role == "listing" || !days.contains(unit.first_day())) {
         settle_missing_day(unit, days, reply.time, sink);
       }
     }

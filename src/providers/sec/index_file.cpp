@@ -124,12 +124,12 @@ Entry read_entry(Text line, const Layout& layout) {
 }  // namespace
 
 std::shared_ptr<const Body> unpacked_index(const std::shared_ptr<const Body>& file) {
-  if (is_gzip(start_of(*file, 3))) {
+  if (is_gzip(file->start(3))) {
     const Bytes packed = file->bytes();
     return std::make_shared<MemoryBody>(gunzip(packed.view()));
   }
   // The directory of a bulk archive is too long to be loaded only for this.
-  if (!ZipArchive::begins(*file) || !start_of(*file, 64).contains(".idx")) return file;
+  if (!ZipArchive::begins(*file) || !file->start(64).contains(".idx")) return file;
   const ZipArchive archive(file);
   return archive.size() == 1 ? std::make_shared<MemoryBody>(archive.read(0)) : file;
 }

@@ -22,7 +22,7 @@ Instant surely_public(Date filing_date, Maybe<Text> listed) {
   const Instant day_end = end_of_filing_day(filing_date);
   const auto wall_time = listed.and_then(parse_instant);
   if (!wall_time || utc_date(*wall_time) <= filing_date) return day_end;
-  return new_york().at(utc_date(*wall_time), *wall_time - utc_date(*wall_time));
+  return new_york().at(*wall_time);
 }
 
 // Under a prefix such as xslF345X05/, EDGAR serves a page made from the XML that was filed.
@@ -82,7 +82,9 @@ class Page {
     return array ? (*array)[row] : std::nullopt;
   }
   [[nodiscard]] Maybe<bool> flag(Field field, std::size_t row) const {
-    return at(field, row).transform([](Text digit) { return digit == "1" || digit == "true"; });
+    const auto text = at(field, row);
+    if (text == "true" || text == "false") return text == "true";
+    return text.and_then(parse_number<double>).transform([](double number) { return number != 0; });
   }
 
   [[nodiscard]] std::size_t checked_length() const {

@@ -7,6 +7,7 @@ LISTS = {
     "bare with empty cells": b"NA,,\r\n,,\r\nTRUE,,\r\nZZB.A,,",
     "heading, BOM and repeats": b"\xef\xbb\xbfSymbol\r\nna\r\n True \r\n\r\nZZB.A\r\nNA\r\n",
     "title and columns": b'Mine;;\n\nName;Ticker;Weight\n"Na; Inc.";NA;0,5\nTrue;TRUE;0,2\nB;"ZZB.A";0,3\nSum;;1\n',
+    "a total": b"Symbol,Weight\nNA,1\nTRUE,2\nZZB.A,3\nTotal,6\n",
     "UTF-16 with tabs": "Société\tTicker Symbol\r\né\tNA\r\nè\tTRUE\r\nê\tZZB.A\r\n".encode("utf-16"),
 }
 

@@ -57,3 +57,14 @@ def test_remove_keeps_the_data_and_purge_deletes_it(new_project, sandbox):
 
 def test_a_source_in_headwater_toml_is_not_edited_away(serve):
     assert "enabled = false" in serve([]).call("sources", "remove", "paper", status=2).stderr
+
+
+def test_an_entry_of_opml_that_settings_would_refuse_is_skipped(project):
+    entries = {"a": "https://me:hunter2hunter2@a.example/rss", "b": "https://b\x7f.example/", "c": "https://c.example/"}
+    entries["d" + "\u0301" * 300] = "https://d.example/"
+    outlines = "".join(f'<outline text="{name}" xmlUrl="{url}"/>' for name, url in entries.items())
+    rows = project.set().rows("sources", "import", project.write("feeds.opml", f"<opml>{outlines}</opml>"))
+    assert "cannot have a user name or a password" in rows[0]["result"]
+    assert "hunter2" not in str(rows)
+    assert "c" in (added := [row["name"] for row in rows if row["result"] == "added"])
+    assert [source["name"] for source in project.rows("sources", "list")] == added

@@ -175,6 +175,14 @@ def test_a_saved_copy_gives_the_same_rows(sec, encoding):
     assert sec.value("select name from sec_companies") == file["name"]
 
 
+@pytest.mark.parametrize(("written", "read"), [(1.0, True), (0, False), (True, True), ("n/a", None)])
+def test_a_flag_that_cannot_be_read_is_not_false(sec, written, read):
+    file = history(ONE)
+    file["filings"]["recent"]["isXBRL"] = [written]
+    take(sec, file)
+    assert sec.value("select is_xbrl from sec_filings") is read
+
+
 def test_an_older_page_needs_its_name(sec):
     page = sec_lists.to_json(sec_lists.page([ONE]))
     assert "name it as the SEC does" in sec.call("import", "sec", sec.write("page.json", page), status=2).stderr

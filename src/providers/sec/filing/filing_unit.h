@@ -25,6 +25,4 @@ Maybe<Text> given_accession(const Job::File& file);
 // For `import`, if the file is a complete submission.
 std::optional<Job::Import> adopt_submission(const Job::File& file);
 
-inline Maybe<Text> unless_empty(Text text) { return text.empty() ? Maybe<Text>() : text; }
-
 }  // namespace headwater::sec

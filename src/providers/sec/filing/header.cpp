@@ -42,7 +42,7 @@ Maybe<Instant> parse_acceptance(Text text) {
   const auto wall =
       parse_instant(fmt::format("{}-{}-{}T{}:{}:{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
                                 text.substr(8, 2), text.substr(10, 2), text.substr(12)));
-  return wall.transform([](Instant time) { return new_york().at(utc_date(time), time - utc_date(time)); });
+  return wall.transform([](Instant time) { return new_york().at(time); });
 }
 
 void read_party_field(const Field& field, Party& party) {
