@@ -10,6 +10,10 @@ target_link_libraries(headwater-tests PRIVATE headwater-core GTest::gmock_main)
 target_precompile_headers(headwater-tests PRIVATE
   <chrono> <filesystem> <ranges> <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 
+# The program with the provider of docs/adding-a-provider.md.
+add_executable(headwater-fx docs/fx.cpp)
+target_link_libraries(headwater-fx PRIVATE headwater-core)
+
 # The program with one more provider, whose jobs have the shapes that FINRA's lacks.
 add_executable(headwater-toy support/toy_provider.cpp)
 target_link_libraries(headwater-toy PRIVATE headwater-core)
