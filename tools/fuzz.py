@@ -81,6 +81,10 @@ class DamagingSandbox(Sandbox):
         self.seed: str | None = None
         self.damaged = 0
         self.providers.finra.symbol_count = 20
+        day = date(2024, 5, 1)
+        self.providers.alpaca.add_action("forward_split", symbol="ZZA", ex_date=day, old_rate=1, new_rate=4)
+        self.providers.alpaca.add_action("cash_dividend", symbol="ZZA", ex_date=day, rate=0.25)
+        self.providers.alpaca.add_action("name_change", old_symbol="ZZA", new_symbol="ZZB.A", process_date=day)
         for hours in range(25):
             moment = datetime(2024, 5, 1, tzinfo=UTC) + timedelta(hours=hours)
             self.providers.news.publish("daily", f"모래전자, {hours}억 계약", moment)
@@ -124,12 +128,15 @@ class Campaign:
         (store / "headwater.toml").write_text(
             "\n".join(['contact = "A a@example.com"', f"[sources.{self.name}]", *lines])
         )
-        (store / "typed").write_bytes(next(iter(self.target.typed.values()), b""))
+        (store / "sources.d").mkdir()
+        for typed in self.target.typed:
+            (store / typed.path).write_bytes(typed.content)
         return store
 
     def collect(self, store: Path, seed: str | None) -> tuple[int, str]:
         self.sandbox.seed, self.sandbox.damaged = seed, 0
         self.sandbox.asked.clear()
+        self.sandbox.pages = {path: Reply(body, content_type="text/html") for path, body in self.target.pages.items()}
         outcome = self.program.call(store, "run", *self.target.days)
         self.cases += self.sandbox.damaged
         return outcome
@@ -166,6 +173,15 @@ class Campaign:
         self.files = {path.name: files[path.name] for path in self.take(store, list(files.items()))}
         if unknown := self.target.files.keys() - self.files.keys():
             raise FindingError(f"sound files were refused: {unknown}")
+        for typed in self.target.typed:
+            status, text = self.program.call(store, *typed.command.split())
+            if status != 0:
+                raise FindingError(f"the sound {typed.path} was refused: {text}")
+        if unasked := self.target.pages.keys() - {url.partition("?")[0] for url in self.sandbox.bodies}:
+            raise FindingError(f"pages were not asked for: {unasked}")
+        _, held = self.program.call(store, "quarantine", "list", "--format", "json")
+        if held.partition("\n")[0] != "[]":
+            raise FindingError(f"sound files were quarantined: {held}")
         shutil.rmtree(store)
 
     def play(self, seed: int, count: int) -> None:
@@ -175,11 +191,11 @@ class Campaign:
         self.take(store, [(name, mutate(rng, self.files[name])) for name in chosen])
         self.cases += len(chosen)
         self.inspect(store)
-        for command, content in list(self.target.typed.items()) * (count // TYPED_SHARE):
-            (store / "typed").write_bytes(mutate(rng, content))
-            self.program.call(store, *command.split())
+        for typed in self.target.typed * (count // TYPED_SHARE):
+            (store / typed.path).write_bytes(mutate(rng, typed.content))
+            self.program.call(store, *typed.command.split())
+            (store / typed.path).write_bytes(typed.content)
             self.cases += 1
-        (store / "typed").write_bytes(next(iter(self.target.typed.values()), b""))
         if self.target.typed:
             self.inspect(store)
         shutil.rmtree(store)

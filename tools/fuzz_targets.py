@@ -1,12 +1,21 @@
-"""What the fuzzer starts from: settings for the sandbox, and files of our own making."""
+"""What the fuzzer starts from: for each provider, settings for the sandbox and files to damage."""
 
 import gzip
-import json
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sandbox import alpaca, dart, fred, g2b, news, sec, sec_lists
+from tools import fuzz_seeds as seeds
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A file that people write, and a command that reads it."""
+
+    path: str
+    content: bytes
+    command: str
 
 
 @dataclass(frozen=True)
@@ -15,26 +24,10 @@ class Target:
     tables: str  # to be read afterwards
     days: tuple[str, ...] = ("--from", "2024-04-29", "--to", "2024-05-03")
     files: dict[str, bytes] = field(default_factory=dict)  # to import, beside the replies that can be
-    typed: dict[str, bytes] = field(default_factory=dict)  # by the command that reads one, as the file `typed`
+    pages: dict[str, bytes] = field(default_factory=dict)  # to be served at these paths, in the place of the sandbox's
+    typed: tuple[Typed, ...] = ()
 
 
-RSS = """<?xml version="1.0" encoding="euc-kr"?><!DOCTYPE rss [<!ENTITY a "b">]>
-<rss xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>신문</title><ttl>60</ttl>
-<item><title>R&amp;D&nbsp;3000억</title><link>../a?x=1&utm_source=b</link><guid isPermaLink="false">7</guid>
-<description><![CDATA[<p>One<br>two</p><table><td>3</table>]]></description><dc:creator>Kim</dc:creator>
-<pubDate>Tue, 30 Apr 2024 14:37:38 +0900</pubDate></item>
-<item><title>Two</title><dc:date>2024년 5월 1일 오후 3시 5분</dc:date></item></channel></rss>""".encode("cp949")
-ATOM = b"""<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://a.example/x/"><author><name>A</name></author>
-<entry><id>tag:1</id><link rel="alternate" href="./1"/><title type="html">&lt;b&gt;One</title><category term="c"/>
-<content type="xhtml"><div><p>Text</p></div></content><summary mode="base64">T25l</summary>
-<updated>2024-05-01T01:02:03.456-05:00</updated></entry></feed>"""
-JSON_ITEM = {"id": 1, "url": "/1", "content_html": "<p>One", "tags": ["a"], "date_published": "1714521600"}
-JSON_FEED = json.dumps({"version": "1.1", "authors": [{"name": "A"}], "items": [JSON_ITEM]}).encode()
-OPML = b"""<opml><body><outline text="Folder"><outline title="One" xmlUrl="https://a.example/rss?x=1&amp;y=2"/>
-</outline><outline text="Two" xmlUrl="https://b.example/feed"/></body></opml>"""
-ALIASES = 'alias,stock_code,scope,from,to\n모전,990010,news,2024-01-31,\n"Sand, Inc.",990010,,,3/31/2025\n'.encode()
-FORM_INDEX = f"""Description: Daily Index\nLast Data Received: May 1, 2024\n\nForm Type   {"Company Name":62}CIK
-{"-" * 99}\n{"1-A POS":12}{"Seven  Inc":62}7           20240501    edgar/data/7/0000000007-24-000001.txt\n""".encode()
 COMPANY = sec.COMPANIES[0]
 FILINGS = sec.filings_of_quarter(1, 0, 2024, 2)
 PAPER = "https://daily.example/news/daily/"
@@ -47,46 +40,73 @@ TARGETS = {
         "sec_documents sec_xbrl_facts sec_company_facts_latest security_symbols companies events",
         files={
             "submissions.zip": sec_lists.archive(sec_lists.history(COMPANY, FILINGS, 2)),
-            "form.idx": FORM_INDEX,
-            "form.gz": gzip.compress(FORM_INDEX, mtime=0),
+            "form.idx": seeds.FORM_INDEX,
+            "form.gz": gzip.compress(seeds.FORM_INDEX, mtime=0),
+            "company_tickers_exchange.json": seeds.EXCHANGES,
+            "filing.nc": seeds.DAILY_FEED_FILING,
+            "signed.txt": seeds.SIGNED_FILING,
         },
     ),
     "sec_index": Target(
-        {"provider": "sec", "companies": "all", "latest": True, "forms": ["8-K"], "start": date(2024, 4, 29)},
+        {"provider": "sec", "companies": "all", "forms": ["8-K"]},
         "sec_index_entries unmatched_symbols",
+        days=("--from", "2024-05-14", "--to", "2024-05-28"),  # with a holiday, for which the folder's listing is read
+    ),
+    "sec_latest": Target(
+        {"provider": "sec", "companies": "all", "latest": True},
+        "sec_index_entries",
+        days=("sec_index_poll", "--from", str(datetime.now(UTC).date() - timedelta(1))),
     ),
     "alpaca": Target(
-        {"key_id": alpaca.KEY_ID, "secret": alpaca.SECRET, "symbols_file": "typed", "intraday": "1Hour"},
+        {"key_id": alpaca.KEY_ID, "secret": alpaca.SECRET, "symbols_file": "symbols.csv", "intraday": "1Hour"},
         "daily_bars_adjusted alpaca_intraday_bars alpaca_assets",
-        typed={"run --dry-run": b'Mine\n\nName,Ticker\n"Zed, Inc.",ZZA\nB,ZZB.A\n'},
+        typed=(Typed("symbols.csv", seeds.SYMBOLS, "run --dry-run"),),
     ),
     "fred": Target(
         {"api_key": fred.API_KEY, "series": ["ZZJOBS"]},
         "fred_latest fred_series",
         days=(),
-        files={"graph.csv": b"observation_date,ZZA,ZZB\n2024-01-01,1.5,.\n2024-02-01,-0.123456789012345,\n"},
+        files={"graph.csv": seeds.FRED_CSV},
     ),
     "dart": Target(
         {"api_key": dart.KEY, "companies": [dart.COMPANIES[0].code]},
         "dart_documents dart_financials companies events",
-        typed={
-            "companies alias --file typed": ALIASES,
-            "companies resolve --file typed": "(주)모래전자\r\n990010\r\nMorae Electronics Co., Ltd.\r\n".encode(),
-        },
+        typed=(
+            Typed("aliases.csv", seeds.ALIASES, "companies alias --file aliases.csv"),
+            Typed("names.txt", seeds.NAMES, "companies resolve --file names.txt"),
+        ),
     ),
-    "g2b": Target({"api_key": g2b.KEY}, "company_links events"),
+    "dart_html": Target(
+        {"provider": "dart", "api_key": dart.KEY, "companies": [dart.COMPANIES[0].code]},
+        "dart_documents",
+        days=("dart_filings_poll", "dart_document_fetch", "--from", "2024-04-29", "--to", "2024-05-03"),
+        pages={"/api/document.xml": seeds.DART_HTML},
+    ),
+    "g2b": Target(
+        {"api_key": g2b.KEY},
+        "company_links events",
+        pages={"/1230000/ad/BidPublicInfoService02/getBidPblancListInfoFrgcpt02": seeds.G2B_XML},
+    ),
     "feed": Target(
         {"url": PAPER + "rss.xml", "full_text": True},
         ARTICLES,
-        files={"rss.xml": RSS, "atom.xml": ATOM, "feed.json": JSON_FEED},
-        typed={"sources import typed": OPML},
+        files={"rss.xml": seeds.RSS, "atom.xml": seeds.ATOM, "feed.json": seeds.JSON_FEED},
+        pages={"/robots.txt": seeds.ROBOTS, "/news/daily/view": seeds.ARTICLE},
+        typed=(Typed("feeds.opml", seeds.OPML, "sources import feeds.opml"),),
     ),
     "json_api": Target(
         {"url": PAPER + "api", "api_key": news.API_KEY, "key_header": "X-Api-Key", "items": "data.results"}
         | {"published": "meta.time", "paging": "link", "next": "more.link"},
         ARTICLES,
     ),
-    "web": Target({"url": PAPER, "items": "ul.news > li", "published": ".when", "full_text": True}, ARTICLES),
+    "web": Target(
+        {"url": PAPER, "items": "ul.news > li", "published": ".when", "full_text": True},
+        ARTICLES,
+        typed=(
+            Typed("sources.d/typed.toml", seeds.SETTINGS, "sources list"),
+            Typed(".env", seeds.DOTENV, "sources list"),
+        ),
+    ),
     "naver": Target(
         {"client_id": news.NAVER_ID, "client_secret": news.NAVER_SECRET, "queries": ["모래", "계약", "억"]}
         | {"keep_raw": "9000d", "keep_rows": "9000d"},
