@@ -51,5 +51,7 @@ include(cmake/console.cmake)
 include(cmake/install.cmake)
 
 if(HEADWATER_TESTS)
+  add_executable(read-filings bench/read_filings.cpp)
+  target_link_libraries(read-filings PRIVATE headwater-core)
   add_subdirectory(tests)
 endif()

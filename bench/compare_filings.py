@@ -1,8 +1,8 @@
-"""Compares `import` of SEC submissions with edgartools, on copies of the files in $HEADWATER_SAMPLES/sec.
+"""Compares our reading of SEC submissions with edgartools', on copies of the files in $HEADWATER_SAMPLES/sec.
 
-edgartools splits each file, hashes its documents and parses its instances in memory; its start-up is not counted.
-`import` does that too, and also keeps raw, hashed and compressed, and writes Parquet. `replay --dry-run` of the
-XBRL job is nearer: it unpacks raw, splits, parses, and compares with the stored facts. Both count their start-up.
+The same work: both split each file, hash its documents and parse its instances in memory, with or without the text
+of pages, and neither counts its start-up. Beside that stands the whole `import` command, which also starts up, always
+extracts text, keeps raw, hashed and compressed, and commits Parquet.
 The conda-forge edgartools 5.9 also needs pytz and pyrate-limiter<4.
 """
 
@@ -54,14 +54,24 @@ def answer(*command: str | Path) -> Any:
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def run_headwater(binary: Path, files: list[Path]) -> dict[str, Any]:
+def run_import(binary: Path, files: list[Path]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "headwater.toml").write_text("[sources.sec]\n")
         cost = answer(sys.executable, HERE / "measure.py", binary, "-C", folder, "import", "sec", *files)
         counts = "select (select count(*) from sec_documents) documents, (select count(*) from sec_xbrl_facts) facts"
-        found = answer(binary, "-C", folder, "sql", counts, "--format", "json")[0]
-        replay: list[str | Path] = [binary, "-C", folder, "replay", "sec_xbrl_extract", "--dry-run"]
-        return {"import": cost | found, "replay of XBRL": answer(sys.executable, HERE / "measure.py", *replay) | found}
+        return cost | answer(binary, "-C", folder, "sql", counts, "--format", "json")[0]
+
+
+def race(options: argparse.Namespace, mode: str, files: list[Path]) -> None:
+    results = defaultdict[str, list[Any]](list)
+    for _ in range(options.rounds):
+        results["edgartools"].append(answer(options.python, HERE / "baseline_edgartools.py", mode, *files))
+        results["the same work"].append(answer(options.binary.with_name("read-filings"), mode, *files))
+        results["import"].append(run_import(options.binary, files))
+    cpu = {tool: statistics.median(run["cpu"] for run in runs) for tool, runs in results.items()}
+    for tool, seconds in cpu.items():
+        found = f"{results[tool][0]['documents']} documents, {results[tool][0]['facts']} facts"
+        print(f"  {mode:6}{tool:14} {seconds:6.2f} s CPU, ratio {cpu['edgartools'] / seconds:4.1f}  {found}")
 
 
 def main() -> None:
@@ -75,21 +85,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             files = write_copies(Path(folder), submissions, options.copies)
             print(f"{name}: {len(files)} files, {sum(file.stat().st_size for file in files) / 1e6:.0f} MB")
-            results = defaultdict[str, list[Any]](list)
-            for _ in range(options.rounds):
-                for tool, result in run_headwater(options.binary, files).items():
-                    results[tool].append(result)
-                for mode in ("text", "split") if name == "submissions" else ("split",):
-                    command = [options.python, HERE / "baseline_edgartools.py", mode, *files]
-                    results[f"edgartools, {'with' if mode == 'text' else 'no'} text"].append(answer(*command))
-        cpu = {tool: statistics.median(run["cpu"] for run in runs) for tool, runs in results.items()}
-        if name != "instances":  # there the XBRL job does only a small part of what edgartools does
-            del cpu["replay of XBRL"]
-        ours = [tool for tool in cpu if not tool.startswith("edgartools")]
-        for tool, seconds in cpu.items():
-            found = f"{results[tool][0]['documents']} documents, {results[tool][0]['facts']} facts"
-            ratios = "".join(f"; {seconds / cpu[one]:.1f}x {one}" for one in ours if tool not in ours)
-            print(f"  {tool:22} {seconds:6.2f} s CPU  {found}{ratios}")
+            for mode in ("text", "split") if name == "submissions" else ("split",):
+                race(options, mode, files)
 
 
 if __name__ == "__main__":
