@@ -20,4 +20,6 @@ target_link_libraries(headwater-toy PRIVATE headwater-core)
 
 # Preloaded into the program to crash it, fail its writes, cut its power or move its clock.
 add_library(machine-faults MODULE support/machine_faults.cpp)
+target_compile_options(machine-faults PRIVATE -fno-sanitize=all)
+target_link_options(machine-faults PRIVATE -fno-sanitize=all)
 set_target_properties(machine-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -110,9 +110,11 @@ string run_web_query(Project& project, const WebQuery& query) {
 }
 
 int answer_web_query(const std::vector<Provider>& providers) {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // their shadow memory alone is terabytes
   constexpr rlimit memory{most_memory, most_memory};
-  constexpr rlimit nothing{0, 0};
   setrlimit(RLIMIT_DATA, &memory);
+#endif
+  constexpr rlimit nothing{0, 0};
   setrlimit(RLIMIT_CORE, &nothing);
   alarm((most_time + 5s).count());  // should the server die first
   try {

@@ -7,7 +7,7 @@ import subprocess
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-BIN = Path(__file__).resolve().parents[2] / "build" / "bin"
+BIN = Path(os.environ.get("HEADWATER_SANITIZED") or Path(__file__).resolve().parents[2] / "build") / "bin"
 
 
 def toml_value(value):

@@ -198,6 +198,7 @@ def test_document_cat_says_what_it_cannot_do(sec):
         assert said in sec.call("document", "cat", *arguments, status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_a_filing_of_300_megabytes_takes_little_more_than_its_size(sec):
     picture = Document("GRAPHIC", "a.jpg", bytes(range(1, 226)) * 32_500, is_binary=True).render(9)
     head, tail = EIGHT_K.render().rsplit(b"</SEC-DOCUMENT>")
