@@ -112,6 +112,7 @@ void RawWriter::flush() {
     for (const auto& [log, lines] : work) {
       if (!log->pack) continue;
       log->pack->sync();
+      log->pack->uncache();
       if (closing) store_.files().finish(log->name.pack());
     }
     for (const auto& [log, lines] : work) write_lines(*log, lines);

@@ -109,6 +109,8 @@ void File::sync() const {
   if (fdatasync(descriptor_) != 0) throw failure("sync");
 }
 
+void File::uncache() const { posix_fadvise(descriptor_, 0, 0, POSIX_FADV_DONTNEED); }
+
 bool File::try_link(const Path& name) const {
   const auto self = fmt::format("/proc/self/fd/{}", descriptor_);
   if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
@@ -149,7 +151,7 @@ void replace_file(const Path& path, std::string_view bytes) {
 
 void FileBody::each_chunk(const std::function<void(std::string_view)>& visit) const {
   constexpr std::int64_t chunk_size = 1 << 20;
-  std::string chunk;
+  std::string chunk = Bytes::buffer(std::min(chunk_size, size_));
   for (std::int64_t done = 0; done < size_; done += chunk_size) {
     chunk.resize(std::min(chunk_size, size_ - done));
     read(done, chunk);

@@ -41,6 +41,9 @@ class File {
   void write(std::int64_t offset, const Body& body) const;
   // On return, all that was written survives a power cut. After a failure it never will, so do not call it again.
   void sync() const;
+  // Frees the kernel's copy of what is synced. A backfill then writes through the same few pages, and does not push
+  // what others have read out of memory.
+  void uncache() const;
 
   // Gives a nameless file a name, unless that is taken.
   [[nodiscard]] bool try_link(const Path& name) const;

@@ -18,6 +18,8 @@ constexpr std::size_t most_group_rows = 65'536;
 constexpr std::size_t most_group_bytes = 16 << 20;
 constexpr std::size_t most_mixed_group_bytes = 1 << 20;
 constexpr std::int64_t most_file_bytes = 16 << 20;
+// Smaller files come from polls, and the next poll or a compaction soon reads them.
+constexpr std::size_t least_uncached_bytes = 256 << 10;
 
 }  // namespace
 
@@ -47,6 +49,7 @@ std::string Staging::put(std::string_view bytes) {
     const File file = files_.create(path, File::Mode::replace);
     file.write(0, bytes);
     file.sync();
+    if (bytes.size() >= least_uncached_bytes) file.uncache();
     return path;
   });
 }
