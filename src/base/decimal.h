@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/short_text.h"
+
 namespace headwater {
 
 using Int128 = __int128;
@@ -33,18 +35,9 @@ template <class D>
 D parse_decimal(std::string_view text) {
   using Integer = decltype(D::units);
   // Most figures are short whole numbers, which cannot overflow.
-  constexpr std::size_t safe_length = D::digits - D::scale < 18 ? D::digits - D::scale : 18;
+
   constexpr auto one = static_cast<Integer>(power_of_ten(D::scale));
-  if (!text.empty() && text.size() <= safe_length) {
-    std::uint64_t whole = 0;
-    bool plain = true;
-    for (const char c : text) {
-      const auto digit = static_cast<unsigned char>(c - '0');
-      plain &= digit <= 9;
-      whole = (whole * 10) + digit;
-    }
-    if (plain) return {static_cast<Integer>(whole) * one};
-  }
+  if (const auto whole = value_of_digits(text); whole >= 0 && text.size() <= D::digits - D::scale) return {whole * one};
   return {static_cast<Integer>(parse_scaled(text, D::digits, D::scale))};
 }
 

@@ -10,6 +10,7 @@
 namespace headwater {
 namespace {
 
+constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c; }
 
@@ -30,17 +31,21 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n\f\v";
-  const auto first = text.find_first_not_of(blanks);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text.empty() ? "" : text;
 }
 
 std::string to_lower(std::string_view text) {
-  return text | std::views::transform(lower) | std::ranges::to<std::string>();
+  std::string changed(text);
+  for (char& c : changed) c = lower(c);
+  return changed;
 }
 
 std::string to_upper(std::string_view text) {
-  return text | std::views::transform(upper) | std::ranges::to<std::string>();
+  std::string changed(text);
+  for (char& c : changed) c = upper(c);
+  return changed;
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower, lower); }

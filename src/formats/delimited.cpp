@@ -1,9 +1,10 @@
 #include "formats/delimited.h"
 
+#include <emmintrin.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <ranges>
 
 #include "base/error.h"
@@ -12,13 +13,23 @@
 namespace headwater {
 namespace {
 
-using Word = std::uint64_t;
-constexpr Word each_byte(unsigned char value) { return 0x0101010101010101U * value; }
+// A bit for each of 64 bytes. The stops are what ends a plain row: line ends, blanks and quotes among them.
+struct Marks {
+  static constexpr std::size_t width = 64;
+  static_assert(width <= Bytes::padding);
+  std::uint64_t separators = 0, stops = 0;
 
-// The top bit of each byte of `word` that is below `limit`, which is at most 128.
-constexpr Word bytes_below(Word word, unsigned char limit) {
-  return ~(((word & each_byte(0x7f)) + each_byte(0x80 - limit)) | word) & each_byte(0x80);
-}
+  Marks(const char* text, char separator) {
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < width; at += sizeof(__m128i)) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
+      const auto bits = [at](__m128i found) { return static_cast<std::uint64_t>(_mm_movemask_epi8(found)) << at; };
+      separators |= bits(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)));
+      stops |= bits(_mm_cmpeq_epi8(_mm_subs_epu8(bytes, _mm_set1_epi8('"')), _mm_setzero_si128()));
+    }
+    stops &= ~separators;
+  }
+};
 
 std::optional<std::int64_t> month_number(std::string_view word) {
   constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
@@ -59,27 +70,25 @@ bool DelimitedReader::advance() {
   return false;
 }
 
-// The hot path, eight bytes at a time. It gives up at a quote, a blank or the end of the text, whose padding is zeros
-// or not ours.
+// The hot path. It gives up at a quote, a blank or the end of the text, whose padding is zeros or not ours.
 bool DelimitedReader::split_plain_row() {
-  static_assert(std::endian::native == std::endian::little);
   fields_.clear();
   const char* const row = rest_.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
   const char* field = row;
-  const Word separators = each_byte(separator_);
-  for (std::size_t at = 0; at + sizeof(Word) <= rest_.size() && at < most_fields; at += sizeof(Word)) {
-    Word word = 0;
-    std::memcpy(&word, row + at, sizeof word);
-    for (Word marks = bytes_below(word ^ separators, 1) | bytes_below(word, '"' + 1); marks != 0; marks &= marks - 1) {
-      const char* const mark = row + at + (std::countr_zero(marks) / 8);
-      fields_.emplace_back(field, mark);
-      field = mark + 1;
-      if (*mark == separator_) continue;
-      if (*mark != '\r' && *mark != '\n') return false;
-      rest_.remove_prefix(mark - row);
-      end_row();
-      return true;
+  for (std::size_t at = 0; at < rest_.size() && at + Marks::width < most_fields; at += Marks::width) {
+    const auto [separators, stops] = Marks(row + at, separator_);
+    const std::uint64_t up_to_first_stop = stops ^ (stops - 1);
+    for (auto ends = (separators | stops) & up_to_first_stop; ends != 0; ends &= ends - 1) {
+      const char* const end = row + at + std::countr_zero(ends);
+      fields_.emplace_back(field, end);
+      field = end + 1;
     }
+    if (stops == 0) continue;
+    const std::size_t size = at + std::countr_zero(stops);
+    if (size >= rest_.size() || (row[size] != '\r' && row[size] != '\n')) return false;
+    rest_.remove_prefix(size);
+    end_row();
+    return true;
   }
   return false;
 }

@@ -12,11 +12,6 @@ static_assert(Bytes::padding >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::int64_t most_bytes = 256 * megabyte;
 
-std::string_view checked_text(std::string_view text) {
-  if (text.contains('\0')) throw Error(ErrorKind::unparsable, "{} is not text", excerpt(text));
-  return text;
-}
-
 std::string place_in(JsonDocument& document, std::string_view text) {
   const char* at = nullptr;
   if (document.current_location().get(at) != simdjson::SUCCESS) return "";
@@ -54,10 +49,11 @@ void check_end(JsonDocument& document) {
   if (!document.at_end()) throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
 }
 
-std::string_view json_key(JsonField& field) { return checked_text(field.unescaped_key()); }
+std::string_view json_key(JsonField& field) { return checked_json_text(field.unescaped_key()); }
 
-std::string_view json_unescaped(JsonValue value) {
-  return value.is_null() ? "" : checked_text(value.get_string(/*allow_replacement=*/true));
+std::string_view checked_json_text(std::string_view text) {
+  if (text.contains('\0')) throw Error(ErrorKind::unparsable, "{} is not text", excerpt(text));
+  return text;
 }
 
 }  // namespace headwater

@@ -29,8 +29,14 @@ void check_end(JsonDocument& document);
 // A field's name, unescaped. Take it before the field's value.
 std::string_view json_key(JsonField& field);
 
-// A string, or "" for null. Half a surrogate pair becomes U+FFFD. It throws for a NUL, which no table can hold.
-std::string_view json_unescaped(JsonValue value);
+// Throws for a NUL, which no table can hold.
+std::string_view checked_json_text(std::string_view text);
+
+// A string, or "" for null. Half a surrogate pair becomes U+FFFD. Were `value` passed to a function that is not inline,
+// it would have to live in memory, and a caller's loop over fields would take three times as long.
+inline std::string_view json_unescaped(JsonValue value) {
+  return value.is_null() ? "" : checked_json_text(value.get_string(/*allow_replacement=*/true));
+}
 
 // The same without a copy, unless the string has an escape. Inline, since a payload has millions of short strings.
 inline std::string_view json_text_or_empty(JsonValue value) {

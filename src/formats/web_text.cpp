@@ -1,5 +1,7 @@
 #include "formats/web_text.h"
 
+#include <ranges>
+
 #include "base/strings.h"
 #include "formats/text.h"
 
@@ -23,8 +25,8 @@ std::string charset_in_document(std::string_view body) {
        {std::pair{"\0\0\0<"sv, "utf-32be"}, {"<\0\0\0"sv, "utf-32le"}, {"\0<"sv, "utf-16be"}, {"<\0"sv, "utf-16le"}}) {
     if (body.starts_with(start)) return charset;
   }
-  const auto start = to_lower(body.substr(0, 4096));
-  for (const auto tag : split(start, '<')) {
+  for (const auto piece : std::views::split(body.substr(0, 4096), '<')) {
+    const auto tag = to_lower(std::string_view(piece));
     if (tag.starts_with("rss") || tag.starts_with("feed") || trim(tag).starts_with('{')) break;
     if (!tag.starts_with("?xml") && !tag.starts_with("meta")) continue;
     const auto charset = value_of(tag.starts_with("meta") ? "charset" : "encoding", tag.substr(0, tag.find('>')));

@@ -1,42 +1,31 @@
 #include "schema/box.h"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
+#include <array>
 #include <limits>
 #include <ranges>
 
 namespace headwater {
 namespace {
 
-// Keys such as accession numbers differ within their first words, where a call of memcmp costs more than comparing.
-bool comes_before(Text a, Text b) {
-  for (; std::min(a.size(), b.size()) >= 8; a.remove_prefix(8), b.remove_prefix(8)) {
-    std::uint64_t ours = 0;
-    std::uint64_t theirs = 0;
-    std::memcpy(&ours, a.data(), 8);
-    std::memcpy(&theirs, b.data(), 8);
-    if (ours != theirs) return std::byteswap(ours) < std::byteswap(theirs);
-  }
-  return compare_bytes(a, b) < 0;
-}
-
 Box::Bounds bounds_of(const Cells& cells, bool sorted) {
   if (cells.type() != Type::text) {
-    const auto [low, high] = std::ranges::minmax(cells.words());
+    if (sorted) return {cells.words().front(), cells.words().back()};
+    const auto [low, high] = cells.word_bounds();
     return {low, high};
   }
-  Text low = cells.text(0);
-  Text high = sorted ? cells.text(cells.size() - 1) : low;
+  std::size_t low = 0;
+  std::size_t high = sorted ? cells.size() - 1 : 0;
+  // Repeating text shares its word, so each value is compared about once.
+  std::array<std::int64_t, 251> met{};
+  met.fill(cells.word(0));
   for (std::size_t row = 1; !sorted && row < cells.size(); ++row) {
-    if (cells.word(row) == cells.word(row - 1)) continue;
-    if (const Text value = cells.text(row); comes_before(value, low)) {
-      low = value;
-    } else if (comes_before(high, value)) {
-      high = value;
-    }
+    const std::int64_t word = cells.word(row);
+    if (std::exchange(met[static_cast<std::uint32_t>(word >> 32) % met.size()], word) == word) continue;
+    if (cells.compare(row, cells, low) < 0) low = row;
+    if (cells.compare(row, cells, high) > 0) high = row;
   }
-  return {std::string(low), std::string(high)};
+  return {std::string(cells.text(low)), std::string(cells.text(high))};
 }
 
 std::int64_t rough(const KeyValue& value) {

@@ -1,6 +1,7 @@
 #include "schema/cells.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 
@@ -23,10 +24,15 @@ void Cells::truncate(std::size_t size) {
 }
 
 void Cells::append(const Cells& from, std::span<const RowIndex> rows) {
+  const bool has_nulls = !from.nulls_.empty();
+  if (!has_nulls && !uses_heap()) {
+    words_.append_range(rows | std::views::transform([words = from.words()](RowIndex row) { return words[row]; }));
+    return;
+  }
   std::int64_t last_theirs = 0;
   std::int64_t last_ours = 0;
   for (const RowIndex row : rows) {
-    if (from.is_null(row)) {
+    if (has_nulls && from.is_null(row)) {
       add_null();
     } else if (uses_heap()) {
       if (std::exchange(last_theirs, from.word(row)) != from.word(row)) last_ours = store(from.text(row));
@@ -38,6 +44,13 @@ void Cells::append(const Cells& from, std::span<const RowIndex> rows) {
 }
 
 std::size_t Cells::null_count() const { return std::ranges::count(nulls_, 1); }
+
+// Unlike std::ranges::minmax, this has no branch for unordered values to mispredict.
+std::pair<std::int64_t, std::int64_t> Cells::word_bounds() const {
+  std::pair bounds(words_.front(), words_.front());
+  for (const std::int64_t word : words_) bounds = {std::min(bounds.first, word), std::max(bounds.second, word)};
+  return bounds;
+}
 
 Int128 Cells::decimal_units(std::size_t row) const {
   if (type_ == Type::decimal18) return word(row);

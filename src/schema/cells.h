@@ -10,21 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/short_text.h"
 #include "schema/column.h"
 
 namespace headwater {
 
 using RowIndex = std::uint32_t;
-
-// Keys are mostly a few bytes long, where calling memcmp costs more than comparing.
-inline std::strong_ordering compare_bytes(Text a, Text b) {
-  const std::size_t shared = std::min(a.size(), b.size());
-  if (shared > 8) return a <=> b;
-  for (std::size_t i = 0; i < shared; ++i) {
-    if (a[i] != b[i]) return static_cast<unsigned char>(a[i]) <=> static_cast<unsigned char>(b[i]);
-  }
-  return a.size() <=> b.size();
-}
 
 // The values of one column, a 64-bit word for each row. A number, date or instant is its word. Text and 38-digit
 // decimals lie in a heap, and the word holds their place and size; so rows that share a value can share its bytes.
@@ -71,6 +62,7 @@ class Cells {
   [[nodiscard]] double real(std::size_t row) const { return std::bit_cast<double>(words_[row]); }
   [[nodiscard]] Text text(std::size_t row) const { return stored(words_[row]); }
   [[nodiscard]] Text heap() const { return {heap_.data(), heap_used_}; }
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> word_bounds() const;  // the least and the greatest
   [[nodiscard]] Int128 decimal_units(std::size_t row) const;
 
   // For people: as SQL would print it.
@@ -78,7 +70,11 @@ class Cells {
 
   // Text is ordered by its bytes.
   [[nodiscard]] std::strong_ordering compare(std::size_t row, const Cells& other, std::size_t other_row) const {
-    return uses_heap() ? compare_bytes(text(row), other.text(other_row)) : words_[row] <=> other.words_[other_row];
+    if (!uses_heap()) return words_[row] <=> other.words_[other_row];
+    const Text ours = text(row);
+    const Text theirs = other.text(other_row);
+    if (const auto order = lead_of(ours) <=> lead_of(theirs); order != 0) return order;
+    return std::min(ours.size(), theirs.size()) <= slack ? ours.size() <=> theirs.size() : ours <=> theirs;
   }
   [[nodiscard]] bool equal(std::size_t row, const Cells& other, std::size_t other_row) const {
     return (uses_heap() ? text(row) == other.text(other_row) : words_[row] == other.words_[other_row]) &&
@@ -86,33 +82,58 @@ class Cells {
   }
 
  private:
+  static constexpr std::size_t slack = sizeof(std::uint64_t);  // a whole word can be read or written at the heap's end
+
+  // A text that was added lately. Its first and last eight bytes nearly always settle whether another is the same.
+  struct Recent {
+    std::uint64_t head = 0, tail = 0;
+    std::int64_t word = 0;
+  };
+
+  // The first eight bytes of a stored text, as a number that orders as they do.
+  static std::uint64_t lead_of(Text stored) {
+    const auto bits = 4 * std::min(stored.size(), slack);  // two shifts, as one of 64 bits is undefined
+    return std::byteswap(load_word(stored.begin())) & ~(~std::uint64_t{0} >> bits >> bits);
+  }
   [[nodiscard]] Text stored(std::int64_t word) const {
     return {heap_.data() + (word >> 32), static_cast<std::uint32_t>(word)};
   }
   std::int64_t store(Text value) {
-    if (heap_used_ + value.size() > heap_.size()) [[unlikely]] {
-      grow_heap(value.size());
+    if (heap_used_ + value.size() + slack > heap_.size()) [[unlikely]] {
+      grow_heap(value.size() + slack);
     }
-    value.copy(heap_.data() + heap_used_, value.size());
+    if (value.size() <= slack) {
+      const std::uint64_t all = first_word(value);
+      std::memcpy(heap_.data() + heap_used_, &all, sizeof all);
+    } else {
+      value.copy(heap_.data() + heap_used_, value.size());
+    }
     return static_cast<std::int64_t>((std::exchange(heap_used_, heap_used_ + value.size()) << 32) | value.size());
   }
   void grow_heap(std::size_t extra);
 
   Type type_;
   std::vector<std::int64_t> words_;
-  std::string heap_;
+  std::string heap_ = std::string(slack, '\0');
   std::size_t heap_used_ = 0;
-  std::vector<std::uint8_t> nulls_;   // reaches only as far as the last null
-  std::vector<std::int64_t> recent_;  // words of repeating text, by a hash of it
+  std::vector<std::uint8_t> nulls_;  // reaches only as far as the last null
+  std::vector<Recent> recent_;       // by a hash of the text
 };
 
-inline void Cells::add_repeating(Text value) {
-  constexpr std::size_t slots = 64;
-  if (recent_.empty()) recent_.resize(slots);
-  const auto hash = value.empty() ? 0 : (value.size() * 7) + (value.front() * 3UZ) + value.back();
-  auto& word = recent_[hash % slots];
-  if (compare_bytes(stored(word), value) != 0) word = store(value);
-  words_.push_back(word);
+[[gnu::always_inline]] inline void Cells::add_repeating(Text value) {
+  constexpr int slot_bits = 8;
+  if (recent_.empty()) [[unlikely]] {
+    recent_.resize(1 << slot_bits);
+  }
+  const std::uint64_t head = first_word(value);
+  const std::uint64_t tail = value.size() > slack ? load_word(value.end() - slack) : 0;
+  Recent& recent = recent_[((head + std::rotl(tail, 29)) * 0x9E37'79B9'7F4A'7C15) >> (64 - slot_bits)];
+  const Text known = stored(recent.word);
+  if (recent.head != head || recent.tail != tail || known.size() != value.size() ||
+      (value.size() > 2 * slack && known != value)) {
+    recent = {head, tail, store(value)};
+  }
+  words_.push_back(recent.word);
 }
 
 }  // namespace headwater

@@ -25,7 +25,7 @@ void require_storable(const Column& column, const Cells& cells) {
     }
   }
   if (column.role == Role::system || (column.type != Type::date && column.type != Type::instant)) return;
-  const auto [low, high] = std::ranges::minmax(cells.words());
+  const auto [low, high] = cells.word_bounds();
   for (const auto word : {low, high}) {
     if (all_days.contains(column.type == Type::date ? from_day_number(word) : utc_date(from_micros(word)))) continue;
     throw Error(ErrorKind::schema_violation, "{} holds a date outside the years 1 to 9999", column.name);

@@ -81,7 +81,8 @@ struct ParquetEncoder::State {
           {view_of(pages.dictionary), static_cast<std::int32_t>(pages.dictionary_size), Encoding::PLAIN});
     }
     if (writer->has_compressor()) zstd_compress(pages.data, compressed);
-    constexpr std::array encodings{Encoding::PLAIN, Encoding::RLE_DICTIONARY, Encoding::DELTA_BINARY_PACKED};
+    constexpr std::array encodings{Encoding::PLAIN, Encoding::RLE_DICTIONARY, Encoding::DELTA_BINARY_PACKED,
+                                   Encoding::DELTA_LENGTH_BYTE_ARRAY};
     size += writer->WriteDataPage(parquet::DataPageV1(
         view_of(writer->has_compressor() ? compressed : pages.data), static_cast<std::int32_t>(cells.size()),
         encodings.at(std::to_underlying(pages.encoding)), Encoding::RLE, Encoding::RLE, std::ssize(pages.data)));

@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <optional>
+#include <ranges>
 
 namespace headwater {
 namespace {
@@ -170,18 +170,35 @@ void append_plain(string& page, const Cells& cells, Words words) {
   });
 }
 
+// DELTA_LENGTH_BYTE_ARRAY. With the lengths apart, zstd has half the bytes of short text to read, and no chance
+// matches.
+void append_texts(string& page, const Cells& cells, Words words) {
+  const auto sizes = words |
+                     std::views::transform([](auto word) -> std::int64_t { return static_cast<uint32_t>(word); }) |
+                     std::ranges::to<std::vector>();
+  append_deltas(page, sizes);
+  // Texts that were added one after another lie so in the heap, and are copied at once.
+  for (size_t first = 0, end = 0; first < words.size(); first = end) {
+    const std::int64_t start = words[first] >> 32;
+    std::int64_t size = 0;
+    for (; end < words.size() && words[end] >> 32 == start + size; ++end) size += sizes[end];
+    page += cells.heap().substr(start, size);
+  }
+}
+
 // Numbers the distinct values of a column in the order of their first use.
 class Dictionary {
  public:
   Dictionary(const Cells& cells, size_t most) : cells_(cells), most_(most), slots_(std::bit_ceil(2 * most + 2)) {}
 
-  // Nothing once there are too many.
-  std::optional<uint32_t> index_of(std::int64_t word) {
+  static constexpr uint32_t too_many = -1;
+
+  uint32_t index_of(std::int64_t word) {
     const uint64_t hash = cells_.uses_heap() ? std::hash<Text>()(text_of(word)) : word;
     for (size_t slot = mix(hash) >> 32;; ++slot) {
       uint32_t& held = slots_[slot & (slots_.size() - 1)];
       if (held == 0) {
-        if (distinct_.size() == most_) return {};
+        if (distinct_.size() == most_) return too_many;
         distinct_.push_back(word);
         held = distinct_.size();
       }
@@ -207,16 +224,15 @@ class Dictionary {
 bool append_indices(Pages& pages, const Cells& cells, Words words) {
   Dictionary dictionary(cells, 1024 + (words.size() / 4));
   // Most words were seen a moment ago. Until then, each slot stands for the first word, whose index is 0.
-  constexpr int cache_bits = 10;
-  std::vector cache(1 << cache_bits, std::pair(words.front(), dictionary.index_of(words.front()).value_or(0)));
+  const int cache_bits = std::clamp(std::bit_width(words.size()) - 3, 4, 12);
+  std::vector cache(1 << cache_bits, std::pair(words.front(), dictionary.index_of(words.front())));
   std::vector<uint32_t> indices(words.size());
   for (size_t row = 0; row < words.size(); ++row) {
     auto& [word, index] = cache[Dictionary::mix(words[row]) >> (64 - cache_bits)];
     if (word != words[row]) {
-      const auto found = dictionary.index_of(words[row]);
-      if (!found) return false;
       word = words[row];
-      index = *found;
+      index = dictionary.index_of(word);
+      if (index == Dictionary::too_many) return false;
     }
     indices[row] = index;
   }
@@ -257,7 +273,12 @@ void encode_pages(const Column& column, const Cells& cells, Pages& pages) {
   } else if (may_index && is_delta_encoded(column)) {
     pages.encoding = Pages::Encoding::delta;
     append_deltas(pages.data, words);
-  } else if (!may_index || column.options.shape != Shape::repeating || !append_indices(pages, cells, words)) {
+  } else if (may_index && column.options.shape == Shape::repeating && append_indices(pages, cells, words)) {
+    return;
+  } else if (may_index && column.type == Type::text) {
+    pages.encoding = Pages::Encoding::lengths_apart;
+    append_texts(pages.data, cells, words);
+  } else {
     pages.encoding = Pages::Encoding::plain;
     append_plain(pages.data, cells, words);
   }

@@ -10,7 +10,7 @@ namespace headwater {
 
 // One column of one row group, not yet compressed.
 struct Pages {
-  enum class Encoding : std::uint8_t { plain, dictionary, delta };
+  enum class Encoding : std::uint8_t { plain, dictionary, delta, lengths_apart };
   Encoding encoding = Encoding::plain;
   std::string data;  // definition levels, if the column is nullable, and then the values
   std::string dictionary;

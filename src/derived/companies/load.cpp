@@ -22,7 +22,7 @@ struct Registered {
 };
 
 bool in_order(const Registered& a, const Registered& b) {
-  const auto order = compare_bytes(a.code, b.code);
+  const auto order = a.code <=> b.code;
   return order != 0 ? order < 0 : a.from < b.from;
 }
 

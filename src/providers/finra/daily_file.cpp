@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/quantities.h"
+#include "base/short_text.h"
 #include "base/strings.h"
 #include "formats/delimited.h"
 #include "formats/text.h"
@@ -64,10 +65,10 @@ class RowReader {
 
   void expect(std::size_t rows) { rows_.expect(rows); }
 
-  void add(Fields fields) {
+  [[gnu::always_inline]] void add(Fields fields) {
     if (fields.size() != layout_.width) check_width(fields);
-    if (fields[layout_.date] != day_as_written_) check_date(fields[layout_.date]);
-    const Text symbol = fields[layout_.symbol];
+    if (!equal_bytes(fields[layout_.date], day_as_written_)) check_date(fields[layout_.date]);
+    const Text& symbol = fields[layout_.symbol];
     if (symbol.empty()) throw Error(ErrorKind::missing_identifier, "the row has no symbol");
     if (resaved_ && symbol != "TRUE" && equal_ignoring_case(symbol, "true")) {
       throw Error(ErrorKind::unparsable, "the symbol TRUE was saved as {}; use FINRA's own file", excerpt(symbol));
@@ -81,7 +82,7 @@ class RowReader {
       sink_.warn(short_volume, "volume_order",
                  fmt::format("{} on {} breaks exempt <= short <= total", excerpt(symbol), format_date(day_)));
     }
-    const Text market = fields[layout_.market];
+    const Text& market = fields[layout_.market];
     rows_.add(facility_, day_, symbol, sold_short, exempt, total, market.empty() ? Maybe<Text>() : market, published_);
   }
 
@@ -99,7 +100,7 @@ class RowReader {
     day_as_written_ = field;
   }
 
-  Decimal18 volume(Text field, Text name) const {
+  [[gnu::always_inline]] Decimal18 volume(Text field, Text name) const {
     try {
       if (resaved_) refuse_reformatted(field);
       const auto shares = parse_decimal<Decimal18>(field);

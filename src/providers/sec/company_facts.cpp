@@ -4,6 +4,7 @@
 #include <cstring>
 #include <tuple>
 
+#include "base/short_text.h"
 #include "base/strings.h"
 #include "formats/json_reader.h"
 #include "providers/sec/company_job.h"
@@ -36,8 +37,7 @@ class DateReader {
  public:
   Date read(Text text, Text field) {
     if (text.size() != length) return checked_date(text, field);
-    std::uint64_t tail = 0;
-    std::memcpy(&tail, text.data() + length - sizeof tail, sizeof tail);
+    const std::uint64_t tail = load_word(text.end() - sizeof tail);
     Known& known = known_[(tail * 0x9E37'79B9'7F4A'7C15) >> (64 - slot_bits)];
     if (std::memcmp(known.text.data(), text.data(), length) != 0) {
       known.date = checked_date(text, field);
@@ -124,8 +124,9 @@ class CompanyFacts {
         }
         kept = fact;
         const auto value = exact_value(series, *fact);
+        const Integer fy = value_of_digits(fact->fy);
         rows.add(cik_, series.taxonomy, series.name, series.unit, fact->start, fact->end, fact->accession, value,
-                 value ? Maybe<Text>() : fact->value, parse_number(fact->fy), unless_empty(fact->fp),
+                 value ? Maybe<Text>() : fact->value, fy < 0 ? Maybe<Integer>() : fy, unless_empty(fact->fp),
                  unless_empty(fact->form), fact->filed, unless_empty(fact->frame), end_of_filing_day(fact->filed));
       }
     }
