@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "cli/arguments.h"
+#include "pipeline/fold_pool.h"
 #include "server/web_sql.h"
 
 namespace headwater {
@@ -25,6 +26,8 @@ void stop_on_signals() {
 void reuse_large_buffers() {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started
   mallopt(M_TRIM_THRESHOLD, 64 << 20);  // NOLINT(concurrency-mt-unsafe)
+  // Each arena keeps its own peak, and no more threads can be allocating than there are cores.
+  mallopt(M_ARENA_MAX, static_cast<int>(worker_count()));  // NOLINT(concurrency-mt-unsafe)
 }
 
 Exit perform(const Invocation& invocation, const std::vector<Provider>& providers) {

@@ -151,7 +151,7 @@ void join_keys(const Rows& left, const Rows& right, const std::function<void(Row
     if (order == 0) {
       visit(l++, r);
       // Closed versions repeat a key; else both sides move on together, which is the usual case.
-      if (l < left.size() && r + 1 < right.size() && left.compare_key(l, right, r + 1) == 0) ++r;
+      while (l < left.size() && r + 1 < right.size() && left.compare_key(l, right, r + 1) == 0) visit(l++, ++r);
     } else if (order < 0) {
       l = skip_to(left, l + 1, right, r);
     } else {
