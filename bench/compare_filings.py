@@ -66,7 +66,7 @@ def race(options: argparse.Namespace, mode: str, files: list[Path]) -> None:
     results = defaultdict[str, list[Any]](list)
     for _ in range(options.rounds):
         results["edgartools"].append(answer(options.python, HERE / "baseline_edgartools.py", mode, *files))
-        results["the same work"].append(answer(options.binary.with_name("read-filings"), mode, *files))
+        results["the same work"].append(answer(options.binary.with_name("read-files"), mode, *files))
         results["import"].append(run_import(options.binary, files))
     cpu = {tool: statistics.median(run["cpu"] for run in runs) for tool, runs in results.items()}
     for tool, seconds in cpu.items():

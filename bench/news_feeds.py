@@ -5,6 +5,7 @@
 DIR/feeds/real holds the feeds.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -32,26 +33,26 @@ def store(folder: Path) -> Path:
 
 
 def compare_parsing(binary: Path, python: str, samples: Path, work: Path) -> None:
-    """feedparser's time is that of parsing bytes in memory. Ours is that of `replay --dry-run`, which also unpacks raw
-    and merges the rows, with and without what the same command costs for a feed of one item."""
+    """Both parse the same bytes in memory, and neither counts its start-up. Beside that stands the whole command
+    `replay --dry-run`, which also starts up, unpacks raw and merges the rows."""
     feeds = [str(path) for path in sorted((samples / "feeds/real").rglob("*")) if path.is_file()]
     folder = store(work / "parsing")
     for copy in range(COPIES):  # under new names, so that none is skipped as a repeat
         for number, feed in enumerate(feeds):
             (folder / f"{copy}-{number}.feed").write_bytes(Path(feed).read_bytes())
     call(binary, folder, "import", "feed", *map(str, folder.glob("*.feed")))
-    add(binary, idle := store(work / "idle"), 0, 1)
+
     rounds = [
         (
             call(binary, folder, "replay", "--dry-run")[1] / COPIES,
-            call(binary, idle, "replay", "--dry-run")[1] / COPIES,
+            json.loads(subprocess.check_output([binary.with_name("read-files"), "feeds", *feeds]))["cpu"],
             float(subprocess.check_output([python, "-c", FEEDPARSER, *feeds])),
         )
         for _ in range(7)
     ]
-    ours, start_up, theirs = map(median, zip(*rounds, strict=True))
+    command, ours, theirs = map(median, zip(*rounds, strict=True))
     print(f"{len(feeds)} feeds: feedparser {theirs:.3f} CPU seconds")
-    for what, seconds in (("the whole command", ours), ("less its start-up", ours - start_up)):
+    for what, seconds in (("the same work", ours), ("the whole command", command)):
         print(f"  {what}: {seconds:.4f}, ratio {theirs / seconds:.1f}")
 
 
