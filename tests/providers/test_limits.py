@@ -72,6 +72,19 @@ def test_a_reply_past_a_limit_is_quarantined(project, sandbox, limit):
     assert words in refusal(project.configure("feed", url="https://a.example/rss"), "run")
 
 
+@pytest.mark.parametrize(
+    ("settings", "body"),
+    [
+        ({"provider": "feed"}, json.dumps({"version": "1", "author": "a" * 10**6, "items": [{"id": 1}] * 10_000})),
+        ({"provider": "web", "items": "a"}, f'<base href="/{"a" * 1900}/">' + "<a href=1>One</a>" * 60_000),
+    ],
+    ids=["an author", "a base"],
+)
+def test_what_is_said_once_for_all_items_cannot_fill_the_memory(project, sandbox, settings, body):
+    sandbox.pages["/list"] = Reply(body.encode())
+    assert "100.0 MB of text" in refusal(project.configure("news", url="https://a.example/list", **settings), "run")
+
+
 def test_more_than_2000_older_pages_are_not_asked_for(project, sandbox):
     pages = [{"name": f"CIK0000000007-submissions-{n}.json"} for n in range(2001)]
     sandbox.pages["/submissions/CIK0000000007.json"] = Reply(json.dumps({"filings": {"files": pages}}).encode())

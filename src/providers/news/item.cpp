@@ -64,6 +64,14 @@ string guid_key(const string& guid, const Options& options) {
 
 }  // namespace
 
+void Listing::add(Item item) {
+  constexpr std::int64_t most_bytes = 100 * megabyte;
+  for (const string* text : {&item.guid, &item.url, &item.title, &item.summary, &item.content, &item.author, &rights})
+    bytes += std::ssize(*text);
+  if (bytes > most_bytes) throw Error(ErrorKind::oversized, "the items hold over {} of text", format_size(most_bytes));
+  items.push_back(std::move(item));
+}
+
 Options::Options(const SourceContext& context, std::string_view default_zone)
     : source(context.name),
       charset(context.settings.text("charset").value_or("")),

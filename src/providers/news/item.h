@@ -13,13 +13,21 @@ struct Item {
   std::string published{}, updated{};  // as written
 };
 
+// A longer base for relative links is ignored, since it would be read again for each of them.
+inline constexpr std::size_t longest_base = 2000;
+
 // What one reply holds.
 struct Listing {
+  // Throws `oversized` when the items hold too much. Each gets its own copy of what the reply says once for all, such
+  // as an author, so the size of the body does not bound them.
+  void add(Item item);
+
   std::vector<Item> items{};
   std::string title{}, rights{};
   std::vector<std::string> faults{};       // of items that were left out
   std::optional<Duration> time_to_live{};  // for how long the publisher asks that it be kept
   bool has_ended = false;                  // the publisher says that it will never change again
+  std::int64_t bytes = 0;                  // of text in `items`
 };
 
 // The settings that every kind of news source has.

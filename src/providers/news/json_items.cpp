@@ -116,7 +116,7 @@ JsonPage read_json_items(const Bytes& text, const JsonShape& shape, const string
   JsonPage page{{}, shape.next.empty() ? "" : text_at(root, {shape.next})};
   for (const Element element : list) {
     if (Item item = read_item(element, shape, address); !item.url.empty() || !item.title.empty()) {
-      page.listing.items.push_back(std::move(item));
+      page.listing.add(std::move(item));
     } else {
       page.listing.faults.push_back("an item has neither title nor link: " + excerpt(simdjson::minify(element), 200));
     }
@@ -148,7 +148,7 @@ std::optional<Listing> read_json_feed(const Bytes& text, const string& address) 
     if (item.guid.empty()) {
       listing.faults.emplace_back("an item has no id, which JSON Feed requires");
     } else {
-      listing.items.push_back(std::move(item));
+      listing.add(std::move(item));
     }
   }
   return listing;

@@ -57,10 +57,11 @@ class ListingPoll final : public Poll {
     const Markup page = read_html(html.view());
     static const Selector declared_base("base[href]");
     const Node* declared = declared_base.first(page.root());
-    const auto base = resolve_link(address_of(reply), declared == nullptr ? "" : trim(declared->attribute("href")));
+    const Text written = declared == nullptr ? "" : trim(declared->attribute("href"));
+    const auto base = resolve_link(address_of(reply), written.size() > longest_base ? "" : written);
     Listing listing;
     for (const Node* node : selectors_.items.all(page.root())) {
-      if (Item item = read_item(*node, base); !item.title.empty()) listing.items.push_back(std::move(item));
+      if (Item item = read_item(*node, base); !item.title.empty()) listing.add(std::move(item));
     }
     if (listing.items.empty())
       throw Error(ErrorKind::format_drift,
