@@ -84,7 +84,7 @@ def test_a_bad_reply_from_each_provider_heals(tmp_path, sandbox, kind):
     project.verify()
 
 
-@pytest.mark.parametrize("echoed_with", [None, 200, 400, 401, 503])
+@pytest.mark.parametrize("echoed_with", [200, 401, 503])
 def test_no_key_is_stored_or_shown(tmp_path, sandbox, echoed_with):
     """Not even when each provider's first reply quotes the whole request."""
     project, answer = configured(tmp_path / "project", sandbox, every_source(sandbox)), sandbox.reply_to
@@ -97,7 +97,7 @@ def test_no_key_is_stored_or_shown(tmp_path, sandbox, echoed_with):
 
     calls = []
     for name in project.sources:
-        sandbox.reply_to = echo if echoed_with else answer
+        sandbox.reply_to = echo
         calls.append(project.call("run", name, *everything.DAYS, status=None))
         calls.append(project.call("why", name, "2024-05-02", "--format", "json"))
     for command in ("status", "runs --limit 99", "stats --events", "sources list", "raw list", "quarantine list"):

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/hash.h"
+#include "base/quantities.h"
 #include "base/strings.h"
 #include "formats/html_text.h"
 #include "formats/links.h"
