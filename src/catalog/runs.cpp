@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "catalog/counters.h"
 
 namespace headwater::catalog {
@@ -23,11 +25,11 @@ std::optional<RunRecord> first_of(std::vector<RunRecord> runs) {
   return runs.empty() ? std::nullopt : std::optional(std::move(runs.front()));
 }
 
-void record_transition(Connection& db, const string& run_id, RunStatus status) {
-  db.execute("insert into run_transitions values (?, ?, ?) on conflict do nothing", run_id, status, next_stamp(db));
-}
-
 }  // namespace
+
+void record_transition(Connection& db, const string& run_id, RunStatus status, Instant entered_at) {
+  db.execute("insert into run_transitions values (?, ?, ?) on conflict do nothing", run_id, status, entered_at);
+}
 
 RunRecord create_run(Connection& db, const JobId& of, std::string_view kind) {
   RunRecord run{.of = of, .kind = string(kind), .started_at = next_stamp(db)};
@@ -36,7 +38,7 @@ RunRecord create_run(Connection& db, const JobId& of, std::string_view kind) {
   }
   db.execute("insert into job_runs (run_id, source, job, kind, status, started_at) values (?, ?, ?, ?, ?, ?)", run.id,
              of.source, of.job, kind, run.status, run.started_at);
-  record_transition(db, run.id, run.status);
+  record_transition(db, run.id, run.status, run.started_at);
   return run;
 }
 
@@ -44,7 +46,7 @@ void set_run_status(Connection& db, const string& run_id, RunStatus status, cons
   const auto finished_at = status >= RunStatus::completed ? Maybe<Instant>(wall_clock()) : std::nullopt;
   if (db.execute("update job_runs set status = ?, error = ?, finished_at = ? where run_id = ? and finished_at is null",
                  status, error, finished_at, run_id) > 0) {
-    record_transition(db, run_id, status);
+    record_transition(db, run_id, status, next_stamp(db));
   }
 }
 
@@ -75,8 +77,10 @@ std::vector<RunRecord> latest_runs(Connection& db, int64_t count, const std::opt
 }
 
 std::vector<std::pair<RunStatus, Instant>> transitions(Connection& db, const string& run_id) {
-  return db.select_as<std::pair<RunStatus, Instant>, RunStatus, Instant>(
-      "select status, entered_at from run_transitions where run_id = ? order by entered_at", run_id);
+  auto passed = db.select_as<std::pair<RunStatus, Instant>, RunStatus, Instant>(
+      "select status, entered_at from run_transitions where run_id = ?", run_id);
+  std::ranges::sort(passed);
+  return passed;
 }
 
 void record_findings(Connection& db, const RunRecord& run, const Findings& findings) {

@@ -60,6 +60,8 @@ RunRecord create_run(Connection& db, const JobId& of, std::string_view kind);
 // Records the transition. A run that has finished stays as it is.
 void set_run_status(Connection& db, const std::string& run_id, RunStatus status,
                     const std::optional<std::string>& error = {});
+// For a state that the run has left already.
+void record_transition(Connection& db, const std::string& run_id, RunStatus status, Instant entered_at);
 void add_to_run(Connection& db, const std::string& run_id, std::int64_t requests, const Tally& rows,
                 std::int64_t quarantined);
 

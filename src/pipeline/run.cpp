@@ -88,6 +88,10 @@ void Run::enter(RunStatus status) {
   });
 }
 
+void Run::pass(RunStatus status) {
+  if (!has_failed()) passed_.emplace_back(status, std::max(wall_clock(), record_.started_at));
+}
+
 void Run::add_findings(const Findings& findings) {
   const std::scoped_lock lock(mutex_);
   findings_.add(findings);
@@ -103,11 +107,8 @@ RunResult Run::finish() {
   attempt([&] {
     for (const Table* table : work_.info.tables) PostgresCopy::add_key(workspace_.store, *table);
   });
-  enter(RunStatus::structured_written);
-  attempt([&] {
-    workspace_.catalog().write_relaxed([&](Connection& db) { catalog::record_findings(db, record_, findings_); });
-  });
-  enter(RunStatus::validated);
+  pass(RunStatus::structured_written);
+  pass(RunStatus::validated);
 
   std::optional<Error> error = failure_;
   if (!error && !problems_.empty()) {
@@ -142,6 +143,8 @@ void Run::close(RunStatus status, const std::optional<Error>& error) {
   // A folder that is left behind tells the sweep to look for stray files.
   if (!abandoned_files_) workspace_.files().remove(Staging::folder_of(record_.id));
   workspace_.catalog().write([&](Connection& db) {
+    for (const auto& [earlier, at] : passed_) catalog::record_transition(db, record_.id, earlier, at);
+    catalog::record_findings(db, record_, findings_);
     catalog::set_run_status(db, record_.id, status,
                             error.transform([](const Error& held) { return std::string(held.what()); }));
     if (!error && record_.kind == "run") catalog::note_success(db, work_.id.source);

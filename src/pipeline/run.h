@@ -37,7 +37,10 @@ class Run {
   void attempt(const std::function<void()>& step);
   bool has_failed() const;
 
+  // Both are for the run's own thread. Others see a state that is entered at once, and one that is passed only when the
+  // run ends, which spares a transaction.
   void enter(RunStatus status);
+  void pass(RunStatus status);
   void add_findings(const Findings& findings);
   // A unit or payload went wrong, and the run goes on. It will not end as completed.
   void add_problem(std::string text, bool retriable);
@@ -59,6 +62,7 @@ class Run {
   Staging staging_;
   Interrupt stop_;
   std::atomic<bool> abandoned_files_ = false;
+  std::vector<std::pair<RunStatus, Instant>> passed_;
 
   mutable std::mutex mutex_;
   std::optional<Error> failure_;

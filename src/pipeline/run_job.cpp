@@ -68,8 +68,8 @@ std::vector<RunResult> run_job(const Workspace& workspace, const Work& work, con
     standings = workspace.catalog().read(
         [&](Connection& db) { return assess(db, work.id, units, wall_clock(), work.source.floor()); });
   });
-  run.enter(RunStatus::raw_saved);
-  run.enter(RunStatus::staged);
+  run.pass(RunStatus::raw_saved);
+  run.pass(RunStatus::staged);
   if (!standings.empty()) validate(run, standings);
   results.emplace_back(run.finish()).next_publication = next_publication(standings, run.record().started_at);
   return results;

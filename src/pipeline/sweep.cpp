@@ -60,6 +60,18 @@ void remove_retired_files(const Workspace& workspace, Locks& locks) {
   locks.release(sweep_lock);
 }
 
+// It looks through a month of runs, so only a job's first run of the day does it.
+void forget_old_runs(const Workspace& workspace, const JobId& job) {
+  const Instant today = utc_date(wall_clock());
+  const auto second_run = workspace.catalog().read([&](Connection& db) {
+    return db.value<int>("select 1 from job_runs where source = ? and job = ? and started_at >= ? limit 1 offset 1",
+                         job.source, job.job, today);
+  });
+  if (second_run) return;
+  workspace.catalog().write_relaxed(
+      [&](Connection& db) { catalog::forget_idle_runs(db, job, today - 60 * one_day, wall_clock() - 30 * one_day); });
+}
+
 }  // namespace
 
 std::vector<string> stray_files(const Workspace& workspace) {
@@ -95,9 +107,7 @@ void sweep(const Workspace& workspace, const JobId& job, Locks& locks) {
     for (const Table* table : work.info.tables) catch_up_delta_log(workspace, *table);
     remove_retired_files(workspace, locks);
   }
-  workspace.catalog().write_relaxed([&](Connection& db) {
-    catalog::forget_idle_runs(db, job, wall_clock() - 60 * one_day, wall_clock() - 30 * one_day);
-  });
+  forget_old_runs(workspace, job);
 }
 
 }  // namespace headwater
