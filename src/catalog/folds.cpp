@@ -129,7 +129,7 @@ std::vector<Extent> extents_within(Connection& db, const Footprint& footprint, b
   std::vector<Extent> found;
   for (const auto& place : footprint) {
     const auto [low, high] = hull(place.second).rough_bounds(place.first.table->locator());
-    add_overlapping(db, found, place, "high >= ? and low <= ? and is_scope >= ?", low, high, only_scopes);
+    add_overlapping(db, found, place, "is_scope in (1, ?) and high >= ? and low <= ?", only_scopes, low, high);
   }
   return found;
 }

@@ -35,6 +35,8 @@ create table source_checkpoints (
   state text not null, detail text not null, cursor text not null, settled_at bigint not null,
   owed_again_at bigint not null, attempts bigint not null, payload text not null, repeats bigint not null,
   primary key (source, job, unit_key, last_day));
+create index checkpoints_by_day on source_checkpoints (source, job, last_day, first_day);
+create index checkpoints_with_cursors on source_checkpoints (source, job, settled_at) where cursor <> '';
 create table unit_faults (
   source text not null, job text not null, unit_key text not null, first_day bigint not null, last_day bigint not null,
   state text not null, detail text not null, cursor text not null, settled_at bigint not null,
@@ -59,7 +61,7 @@ create index raw_logs_open on raw_logs (source) where is_open = 1;
 create table raw_objects (
   sha256 text not null, source text not null, size bigint not null, pack text not null, pack_offset bigint not null,
   stored_size bigint not null, codec text not null, primary key (sha256, source));
-create index raw_objects_by_pack on raw_objects (pack);
+create index raw_objects_by_pack on raw_objects (pack, pack_offset, stored_size);
 create table fetches (
   fetch_id bigint primary key, source text not null, job text not null, run_id text not null,
   fetched_at bigint not null, url text not null, status bigint, error text, sha256 text, size bigint,
@@ -71,8 +73,8 @@ create table captures (
   capture_id bigint primary key, source text not null, job text not null, run_id text not null,
   unit_key text not null, first_day bigint not null, last_day bigint not null, state text not null,
   line text not null, kept text);
-create index captures_by_key on captures (source, job, unit_key);
-create index captures_by_day on captures (source, job, last_day);
+create index captures_by_key on captures (source, job, unit_key, capture_id);
+create index captures_by_day on captures (source, job, last_day, first_day);
 create index captures_pending on captures (source, job) where state = 'pending';
 
 create table folds (
@@ -88,7 +90,7 @@ create table extents (
 create index extents_by_capture on extents (capture_id, part);
 create index extents_by_generation on extents (table_name, partition_name, generation);
 create index extents_by_order on extents (table_name, partition_name, capture_id);
-create index extents_by_place on extents (table_name, partition_name, high, low);
+create index extents_by_place on extents (table_name, partition_name, is_scope, high, low);
 create table table_files (
   path text primary key, table_name text not null, partition_name text not null, versions text not null,
   row_count bigint not null, size bigint not null, checksum bigint not null, layout text not null,

@@ -92,9 +92,24 @@ std::vector<Instant> captures_on(Connection& db, const JobId& of, Days days) {
       of.source, of.job, days.first, days.last);
 }
 
-std::vector<Instant> captures_of_key(Connection& db, const JobId& of, const string& first_key) {
-  return db.column<Instant>("select capture_id from captures where source = ? and job = ? and unit_key = ? order by 1",
-                            of.source, of.job, first_key);
+std::optional<Instant> last_capture_of_key(Connection& db, const JobId& of, const string& first_key, Instant before) {
+  return db.value<Instant>(
+      "select capture_id from captures where source = ? and job = ? and unit_key = ? and capture_id < ? "
+      "order by 1 desc limit 1",
+      of.source, of.job, first_key, before);
+}
+
+// A pack has its sidecar's name, and ends with its last body.
+std::map<Date, int64_t> raw_bytes_by_day(Connection& db, const string& source) {
+  std::map<Date, int64_t> bytes;
+  for (const auto& [day, of_sidecar, of_pack] : db.select<Date, int64_t, Maybe<int64_t>>(
+           "select log_day, bytes_indexed, (select pack_offset + stored_size from raw_objects "
+           "where pack = substr(path, 1, length(path) - 5) || 'pack' order by pack_offset desc limit 1) "
+           "from raw_logs where source = ? and path like '%.jsonl'",
+           source)) {
+    bytes[day] += of_sidecar + of_pack.value_or(0);
+  }
+  return bytes;
 }
 
 std::map<string, std::vector<FetchRecord>> open_tasks(Connection& db, const JobId& of, Instant since) {

@@ -39,7 +39,12 @@ void set_capture_state(Connection& db, Instant id, CaptureState state);
 // Each of these is in fetch order.
 std::vector<Instant> pending_captures(Connection& db, const JobId& of);
 std::vector<Instant> captures_on(Connection& db, const JobId& of, Days days);
-std::vector<Instant> captures_of_key(Connection& db, const JobId& of, const std::string& first_key);
+
+std::optional<Instant> last_capture_of_key(Connection& db, const JobId& of, const std::string& first_key,
+                                           Instant before);
+
+// The bytes of packs and sidecars, on each day that has not been pruned.
+std::map<Date, std::int64_t> raw_bytes_by_day(Connection& db, const std::string& source);
 
 // The delivered replies of tasks that were cut short since `since`, in order, by the task's digest.
 std::map<std::string, std::vector<FetchRecord>> open_tasks(Connection& db, const JobId& of, Instant since);

@@ -16,7 +16,7 @@ void note(Condition& condition, Health found, std::string why) {
 
 void examine(const Workspace& workspace, const Work& work, Condition& condition) {
   const Instant now = wall_clock();
-  const auto standings = survey(workspace, work, days_to_cover(workspace, work, {}));
+  const auto standings = survey_backlog(workspace, work, days_to_cover(workspace, work, {}));
   const Finding completeness = check_completeness(standings, now);
   condition.missing += completeness.faults;
   if (const auto fault = std::ranges::find_if(standings, &Standing::is_at_fault); fault != standings.end()) {

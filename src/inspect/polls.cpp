@@ -20,9 +20,10 @@ std::map<Date, PolledDay> polled_days(const Workspace& workspace, const JobId& j
   const Instant to = days.last + one_day;
   return workspace.catalog().read([&](Connection& db) {
     std::map<Date, PolledDay> polled;
+    // The `||` keeps the search to these days, and off the index of all that the job has ever folded.
     for (const auto& [day, polls, flawed] : db.select<Date, std::int64_t, std::int64_t>(
-             "select capture_id / ?, count(*), count(cause) from folds where source = ? and job = ? and part = 0 "
-             "and capture_id >= ? and capture_id < ? group by 1",
+             "select capture_id / ?, count(*), count(cause) from folds where source || '' = ? and job = ? "
+             "and part = 0 and capture_id >= ? and capture_id < ? group by 1",
              micros_a_day, job.source, job.job, from, to)) {
       polled[day] = {polls, polls - flawed, ""};
     }

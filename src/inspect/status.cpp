@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "catalog/quarantine.h"
+#include "catalog/raw_index.h"
 #include "catalog/table_files.h"
 #include "catalog/units.h"
 #include "inspect/health.h"
@@ -45,17 +46,27 @@ Holdings holdings_of(Connection& db, const Source& source, const Writers& writer
   return held;
 }
 
+struct RawSize {
+  std::map<Date, std::int64_t> by_day;  // of the days that are whole
+  std::int64_t total = 0;
+};
+
+// From the catalog as far as that knows, since a year of raw is slow to list.
+RawSize raw_size_of(const Workspace& workspace, const string& source) {
+  RawSize raw{workspace.catalog().read([&](Connection& db) { return catalog::raw_bytes_by_day(db, source); })};
+  raw.total = std::ranges::fold_left(raw.by_day | std::views::values,
+                                     workspace.files().size_of(raw_folder(source) + "/_kept"), std::plus());
+  return raw;
+}
+
 // Raw written in the last week, with the tables taken to grow in step.
-std::int64_t daily_growth(const Storage& files, const string& source, std::int64_t raw_bytes,
-                          std::int64_t table_bytes) {
+std::int64_t daily_growth(const RawSize& raw, std::int64_t table_bytes) {
+  if (raw.by_day.empty() || raw.total == 0) return 0;
   const Date today = utc_date(wall_clock());
-  const auto days = days_in_raw(files, source);
-  if (days.empty() || raw_bytes == 0) return 0;
-  const Days week = Days{today - 6 * one_day, today}.clipped_to({days.front(), today});
+  const Days week = Days{today - 6 * one_day, today}.clipped_to({raw.by_day.begin()->first, today});
   double recent = 0;
-  for (const Date day : days)
-    recent += week.contains(day) ? static_cast<double>(files.size_of(LogName{source, day}.folder())) : 0;
-  const double with_tables = recent * static_cast<double>(raw_bytes + table_bytes) / static_cast<double>(raw_bytes);
+  for (const auto& [day, bytes] : raw.by_day) recent += week.contains(day) ? static_cast<double>(bytes) : 0;
+  const double with_tables = recent * static_cast<double>(raw.total + table_bytes) / static_cast<double>(raw.total);
   return static_cast<std::int64_t>(with_tables) / std::max(week.count(), 1L);
 }
 
@@ -106,13 +117,13 @@ Report status(const Workspace& workspace, bool check, const Source* only) {
                       format_count(held.older_parser, "capture"), source.name, source.name));
       if (condition.detail.empty()) condition.detail = "some data came from an older parser";
     }
-    const auto raw_bytes = workspace.files().size_of(raw_folder(source.name));
-    const auto its_growth = daily_growth(workspace.files(), source.name, raw_bytes, held.table_bytes.value_or(0));
+    const RawSize raw = raw_size_of(workspace, source.name);
+    const auto its_growth = daily_growth(raw, held.table_bytes.value_or(0));
     growth += its_growth;
     const auto [budget, budgets] = budget_use(workspace, source);
     report.add(source.name, source.provider->name, condition.health, condition.detail, condition.last_success_at,
                held.latest_day, condition.missing, held.quarantined, held.older_parser, budget, budgets, held.rows,
-               raw_bytes, held.table_bytes, its_growth, Json());
+               raw.total, held.table_bytes, its_growth, Json());
   }
   if (const auto fault = workspace.live.redis_fault()) {
     report.notes.push_back(*fault);

@@ -53,6 +53,9 @@ string when_done(const Standing& standing, const string& lead = "") {
   return standing.fault ? "earlier" : lead + format_second(standing.settled_at);
 }
 
+// A unit that is polled for ever covers an old day with every poll since, and only the last one is of interest.
+bool has_history(const Standing& standing) { return standing.unit.days && standing.unit.final_at != never; }
+
 // What the captures of one day did, by the keys of their units.
 class Histories {
  public:
@@ -60,28 +63,37 @@ class Histories {
     Instant at;
     Tally rows;
     bool shared;  // with other units or days, whose rows are counted too
+    std::int64_t times;
   };
 
+  Histories() = default;
   Histories(const Workspace& workspace, const JobId& job, Date day) {
     workspace.catalog().read([&](Connection& db) {
       steps_.clear();
-      for (const Instant id : catalog::captures_on(db, job, {day, day})) {
+      // Captures of the same bytes that changed nothing are read once.
+      for (const auto& [id, times] : db.select<Instant, std::int64_t>(
+               "select min(c.capture_id), count(*) from captures c left join folds f on f.capture_id = c.capture_id "
+               "and part = 0 where c.source = ? and c.job = ? and last_day >= ? and first_day <= ? group by payload, "
+               "case when rows_added + rows_changed + rows_removed = 0 then 0 else c.capture_id end order by 1",
+               job.source, job.job, day, day)) {
         Tally rows;
         for (const auto& fold : catalog::folds_of(db, id)) rows += fold.rows;
         const auto units = catalog::find_capture(db, id).value_or(CaptureRecord{}).seal.task.units;
         for (const auto& unit : units) {
           if (unit.days && unit.days->contains(day))
-            steps_[unit.key].emplace_back(id, rows, units.size() > 1 || unit.days->count() > 1);
+            steps_[unit.key].emplace_back(id, rows, units.size() > 1 || unit.days->count() > 1, times);
         }
       }
     });
   }
 
-  std::int64_t attempts(const string& key) { return std::ssize(steps_[key]); }
+  std::int64_t attempts(const string& key) {
+    return std::ranges::fold_left(steps_[key] | std::views::transform(&Step::times), 0L, std::plus());
+  }
 
   string tell(const Standing& standing) {
     string story;
-    for (const auto& [at, rows, shared] : steps_[standing.unit.key]) {
+    for (const auto& [at, rows, shared, times] : steps_[standing.unit.key]) {
       if (story.empty() && rows.written() + rows.unchanged > 0) {
         story = fmt::format("{}fetched {}",
                             shared ? "" : format_count(rows.added + rows.changed + rows.unchanged, "row") + ", ",
@@ -104,11 +116,11 @@ bool names_a_unit(const std::vector<Standing>& standings, const string& key) {
 
 class Explainer {
  public:
-  Explainer(const Workspace& workspace, const Work& work, Date day)
+  Explainer(const Workspace& workspace, const Work& work, Date day, const std::vector<Standing>& standings)
       : workspace_(workspace),
         work_(work),
         day_(day),
-        histories_(workspace, work.id, day),
+        histories_(std::ranges::any_of(standings, has_history) ? Histories(workspace, work.id, day) : Histories()),
         pause_(workspace.pause_of(work.source)),
         covered_(days_to_cover(workspace, work, {})) {}
 
@@ -215,7 +227,7 @@ Report why(const Workspace& workspace, const Source& source, Date day, const std
   const bool named = key && std::ranges::any_of(by_job, [&](const auto& all) { return names_a_unit(all, *key); });
   for (const auto& [job, standings] : std::views::zip(source.jobs, by_job)) {
     const Work work{source, *job};
-    Explainer explainer(workspace, work, day);
+    Explainer explainer(workspace, work, day, standings);
     key ? explainer.add_about(report, standings, *key, named) : explainer.add_all(report, standings);
   }
   if (report.rows.empty() && key) {

@@ -8,7 +8,7 @@ namespace {
 
 class CatalogPlanner final : public Planner {
  public:
-  // Without `run_first`, it is only a survey: every row counts as new, and nothing is run or remembered.
+  // Without `run_first`, it is only a survey, and nothing is run or remembered. With `afresh`, every row counts as new.
   CatalogPlanner(const Workspace& workspace, const Work& work, Days days,
                  std::function<void(const Job&)> run_first = {}, bool afresh = true)
       : workspace_(workspace), work_(work), days_(days), run_first_(std::move(run_first)), afresh_(afresh) {}
@@ -106,6 +106,10 @@ Days days_to_cover(const Workspace& workspace, const Work& work, const DayLimits
 
 std::vector<Standing> survey(const Workspace& workspace, const Work& work, Days days) {
   return CatalogPlanner(workspace, work, days).finish();
+}
+
+std::vector<Standing> survey_backlog(const Workspace& workspace, const Work& work, Days days) {
+  return CatalogPlanner(workspace, work, days, {}, false).finish();
 }
 
 std::vector<Standing> plan(const Workspace& workspace, const Work& work, Days days, bool refetch,

@@ -21,7 +21,10 @@ Days days_to_cover(const Workspace& workspace, const Work& work, const DayLimits
 // Where every unit stands that the job wants over `days`. It changes nothing.
 std::vector<Standing> survey(const Workspace& workspace, const Work& work, Days days);
 
-// The same for a run, which may look only at rows that are new to it, and has `run_first` run the jobs it requires.
+// The same, but it may leave out units that are done for good. So it need not read the rows that led to them.
+std::vector<Standing> survey_backlog(const Workspace& workspace, const Work& work, Days days);
+
+// That for a run, which remembers what it has seen, and has `run_first` run the jobs it requires.
 std::vector<Standing> plan(const Workspace& workspace, const Work& work, Days days, bool refetch,
                            const std::function<void(const Job&)>& run_first);
 

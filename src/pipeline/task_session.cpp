@@ -6,12 +6,12 @@ namespace headwater {
 
 std::vector<Reply> stored_replies(const Workspace& workspace, const JobId& job, const std::string& key) {
   return workspace.catalog().read([&](Connection& db) -> std::vector<Reply> {
-    for (const Instant id : catalog::captures_of_key(db, job, key) | std::views::reverse) {
+    for (Maybe<Instant> id = never; (id = catalog::last_capture_of_key(db, job, key, *id));) {
       const auto is_good = [](const FoldRecord& fold) {
         return !fold.flaw && fold.rows.written() + fold.rows.unchanged > 0;
       };
-      const auto record = catalog::find_capture(db, id);
-      if (record && !record->kept && std::ranges::any_of(catalog::folds_of(db, id), is_good)) {
+      const auto record = catalog::find_capture(db, *id);
+      if (record && !record->kept && std::ranges::any_of(catalog::folds_of(db, *id), is_good)) {
         return load_capture(db, workspace.files(), record->seal).replies;
       }
     }

@@ -1,3 +1,6 @@
+#include <dirent.h>
+
+#include <cerrno>
 #include <mutex>
 #include <set>
 
@@ -23,12 +26,17 @@ class DiskBackend final : public Backend {
   }
 
   std::vector<std::string> list(std::string_view folder) override {
-    std::error_code failed;
+    // Every run lists its days and Delta logs, and fs::directory_iterator would build a whole path for each name.
+    const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(path(folder).c_str()), closedir);
     std::vector<std::string> names;
-    for (const auto& entry : fs::directory_iterator(path(folder), failed)) names.push_back(entry.path().filename());
-    if (failed && failed != std::errc::no_such_file_or_directory && failed != std::errc::not_a_directory) {
-      throw io_error("list", path(folder), failed);
+    while (entries) {
+      errno = 0;
+      const dirent* entry = readdir(entries.get());  // NOLINT(concurrency-mt-unsafe): the stream is this thread's own
+      if (entry == nullptr) break;
+      if (const std::string_view name = &entry->d_name[0]; name != "." && name != "..") names.emplace_back(name);
     }
+    if (const int failed = errno; failed != 0 && failed != ENOENT && failed != ENOTDIR)
+      throw io_error("list", path(folder), {failed, std::generic_category()});
     return names;
   }
 
