@@ -1,13 +1,11 @@
 #!/usr/bin/env python3
 """Fills a store with a year of minute bars, then times a minute's poll and a query for one symbol's year in it.
 
-The poll is timed in an empty store too. It needs a session in progress, so the program's clock is set with the tests'
-libmachine-faults.so, which `./dev build all` puts beside the binary.
+The poll is timed in an empty store too. It needs a session in progress, so it runs on the clock of tools/time_lapse.py.
 """
 
 import argparse
 import json
-import time
 from bisect import bisect_left, bisect_right
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -19,6 +17,7 @@ import numpy as np
 import orjson
 
 from server import serving
+from tools.time_lapse import command_at
 from trial import Cost, Store, empty_store
 from workload import SESSIONS, Goal, Workload, make_symbols
 
@@ -59,9 +58,7 @@ class Collector:
 
     def run_at(self, minute: int) -> Cost:
         moment = datetime(self.today.year, self.today.month, self.today.day, 12, minute, 20, tzinfo=NEW_YORK)
-        clock = f"FAULT_CLOCK={round(moment.timestamp() - time.time())}"
-        preload = f"LD_PRELOAD={self.binary.with_name('libmachine-faults.so')}"
-        return self.store.time("/usr/bin/env", clock, preload, self.binary, "run", JOB)
+        return self.store.time(*command_at(self.binary, moment, "run", JOB))
 
     def count(self) -> int:
         query = "select count(*) as n from alpaca_intraday_bars"

@@ -43,6 +43,31 @@ def prepare(sandbox: Sandbox) -> dict[str, dict[str, Any]]:
             "published": "meta.time",
         },
     }
+    return _served_by(sandbox, sources)
+
+
+def prepare_every_provider(sandbox: Sandbox) -> dict[str, dict[str, Any]]:
+    """Adds the providers that have no table of their own."""
+    sources: dict[str, dict[str, Any]] = {
+        "site": {
+            "provider": "web",
+            "url": "https://site.example/news/site/",
+            "items": "ul.news > li",
+            "published": "span.when",
+            "timezone": "Asia/Seoul",
+        },
+        "naver": {
+            "client_id": news.NAVER_ID,
+            "client_secret": news.NAVER_SECRET,
+            "queries": ["모래전자"],
+            "keep_raw": "21d",
+            "keep_rows": "21d",
+        },
+    }
+    return prepare(sandbox) | _served_by(sandbox, sources)
+
+
+def _served_by(sandbox: Sandbox, sources: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     return {name: keys | {"base_url": sandbox.url, "rate": "off"} for name, keys in sources.items()}
 
 

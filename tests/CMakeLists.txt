@@ -18,6 +18,10 @@ target_link_libraries(headwater-fx PRIVATE headwater-core)
 add_executable(headwater-toy support/toy_provider.cpp)
 target_link_libraries(headwater-toy PRIVATE headwater-core)
 
+# Polls as `serve` would, on a clock that jumps.
+add_executable(headwater-time-lapse support/time_lapse.cpp)
+target_link_libraries(headwater-time-lapse PRIVATE headwater-core)
+
 # Preloaded into the program to crash it, fail its writes, cut its power or move its clock.
 add_library(machine-faults MODULE support/machine_faults.cpp)
 target_compile_options(machine-faults PRIVATE -fno-sanitize=all)
