@@ -1,5 +1,6 @@
 """The speed of importing DART's register, and the speed and accuracy of resolving names. Reads HEADWATER_SAMPLES."""
 
+import argparse
 import csv
 import itertools
 import json
@@ -13,7 +14,6 @@ from collections import Counter
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
-HEADWATER = BENCH.parent / "build" / "bin" / "headwater"
 SAMPLES = Path(os.environ["HEADWATER_SAMPLES"])
 OLD, NEW = SAMPLES / "dart" / "corpCode_2024-03.zip", SAMPLES / "dart" / "corpCode_2026-05.zip"
 REPEATS = 5
@@ -29,16 +29,16 @@ def seconds(*command: object) -> float:
     return time.perf_counter() - began
 
 
-def new_project(folder: Path) -> list[object]:
+def new_project(binary: Path, folder: Path) -> list[object]:
     folder.mkdir()
     (folder / "headwater.toml").write_text("[sources.dart]\n")
-    return [HEADWATER, "-C", folder]
+    return [binary, "-C", folder]
 
 
-def time_import(folder: Path) -> None:
+def time_import(binary: Path, folder: Path) -> None:
     ours, theirs = [], []
     for n in range(REPEATS):
-        ours.append(seconds(*new_project(folder / str(n)), "import", "dart", NEW))
+        ours.append(seconds(*new_project(binary, folder / str(n)), "import", "dart", NEW))
         theirs.append(seconds(sys.executable, BENCH / "baseline_register.py", NEW, folder / "out.parquet"))
     we, they = statistics.median(ours), statistics.median(theirs)
     print(f"import: {we:.2f} s; ElementTree and pyarrow: {they:.2f} s; {they / we:.1f}x")
@@ -63,9 +63,9 @@ def time_resolving(project: list[object], resolve: list[object], names: Path) ->
         print(f"{what}: {statistics.median(seconds(*resolve, *arguments) for _ in range(REPEATS)):.3f} s")
 
 
-def main(folder: Path) -> None:
-    time_import(folder)
-    project, names = new_project(folder / "both"), folder / "names.txt"
+def main(binary: Path, folder: Path) -> None:
+    time_import(binary, folder)
+    project, names = new_project(binary, folder / "both"), folder / "names.txt"
     run(*project, "import", "dart", OLD, "--fetched-at", "2024-03-31")
     run(*project, "import", "dart", NEW, "--fetched-at", "2026-05-19")
     resolve = [*project, "companies", "resolve", "--format", "json"]
@@ -75,5 +75,7 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, required=True)
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(parser.parse_args().binary.resolve(), Path(scratch))

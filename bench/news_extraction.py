@@ -1,17 +1,15 @@
 """Scores and times `full_text` on the pages of scrapinghub's article extraction benchmark.
 
-    HEADWATER_SAMPLES=DIR python -m bench.news_extraction build/bin/headwater
-
-DIR/articles holds html/<id>.html.gz and ground-truth.json. The pages are served on loopback.
+$HEADWATER_SAMPLES/articles holds html/<id>.html.gz and ground-truth.json. The pages are served on loopback.
 """
 
+import argparse
 import gzip
 import json
 import os
 import re
 import resource
 import subprocess
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -72,4 +70,6 @@ def main(binary: Path, samples: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), Path(os.environ["HEADWATER_SAMPLES"]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, required=True)
+    main(parser.parse_args().binary.resolve(), Path(os.environ["HEADWATER_SAMPLES"]))
