@@ -1,6 +1,6 @@
-"""Measures `headwater serve`: a thousand feeds on schedule, the same idle, and a million articles during backfills.
+"""Measures `headwater serve`: a thousand feeds on schedule, idle and in a soak, and a million articles during backfills.
 
-Usage: serving.py PROGRAM [feeds|articles] [COUNT]
+Usage: serving.py PROGRAM [feeds|soak|articles] [COUNT]
 """
 
 import http.client
@@ -22,6 +22,7 @@ from urllib.parse import urlencode
 
 import psutil
 
+from sandbox.faults import COMMON, Fault
 from sandbox.messages import Reply, Request
 from sandbox.server import Sandbox
 
@@ -79,48 +80,73 @@ def cpu_of(process: psutil.Process) -> float:
     return float(times.user + times.system)
 
 
+def megabytes_of(process: psutil.Process, field: str) -> float:
+    return int(Path(f"/proc/{process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
+
 def peak_of(process: psutil.Process) -> float:
-    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return megabytes_of(process, "VmHWM")
 
 
-def measure_feeds(program: Path, folder: Path, feeds: int) -> None:
-    words, numbers, rounds = Words(1), count(), 3
-    polls: dict[str, list[float]] = {}
-    offered: dict[str, list[str]] = {}
+class Feeds:
+    """Each has 20 items, of which two are new at every poll. A share of the polls meet a fault."""
 
-    def answer(request: Request) -> Reply:
-        polls.setdefault(request.path, []).append(time.monotonic())
-        fresh = 2 if request.path in offered else 20
-        items = [words.item(next(numbers), datetime.now(UTC)) for _ in range(fresh)] + offered.get(request.path, [])
-        offered[request.path] = items[:20]
-        return Reply(feed_of(items[:20]))
+    def __init__(self, sandbox: Sandbox, folder: Path, feeds: int, fault_share: float) -> None:
+        self.sandbox, self.folder, self.fault_share = sandbox, folder, fault_share
+        self.words, self.numbers = Words(1), count()
+        self.polls: dict[str, list[float]] = {f"/{number}": [] for number in range(feeds)}
+        self.offered: dict[str, list[str]] = {}
+        sandbox.pages = dict.fromkeys(self.polls, self.answer)
 
+    def answer(self, request: Request) -> Reply:
+        self.polls[request.path].append(time.monotonic())
+        earlier = self.offered.get(request.path, [])
+        fresh = [self.words.item(next(self.numbers), datetime.now(UTC)) for _ in range(2 if earlier else 20)]
+        self.offered[request.path] = (fresh + earlier)[:20]
+        reply, dice = Reply(feed_of(self.offered[request.path])), self.words.dice
+        fault = Fault(dice.choice(["status", "hang_up", "cut", "html"]))
+        return COMMON[fault.kind](reply, fault) if dice.random() < self.fault_share else reply
+
+    def poll_every(self, every: str) -> None:
+        tables = (
+            f'[sources.f{path[1:]}]\nprovider = "feed"\nurl = "{self.sandbox.url}{path}"\nevery = "{every}"\n'
+            for path in self.polls
+        )
+        (self.folder / "next").write_text("".join(tables))
+        (self.folder / "next").replace(self.folder / "headwater.toml")
+
+    def await_round(self, number: int) -> None:
+        while median(map(len, self.polls.values())) < number or len(self.sandbox.requests) < number * len(self.polls):
+            time.sleep(0.2)
+
+
+def measure_feeds(program: Path, folder: Path, size: int) -> None:
     with Sandbox() as sandbox:
-        sandbox.pages = {f"/{number}": answer for number in range(feeds)}
-
-        def configure(every: str) -> None:
-            tables = (
-                f'[sources.f{n}]\nprovider = "feed"\nurl = "{sandbox.url}/{n}"\nevery = "{every}"\n'
-                for n in range(feeds)
-            )
-            (folder / "next").write_text("".join(tables))
-            (folder / "next").replace(folder / "headwater.toml")
-
-        configure("1m")
+        feeds = Feeds(sandbox, folder, size, fault_share=0)
+        feeds.poll_every("1m")
         with serving(program, folder) as (server, _):
-            usage = []
-            for done in range(1, rounds + 1):
-                while len(sandbox.requests) < done * feeds:
-                    time.sleep(0.2)
-                usage.append(f"{server.memory_info().rss / 1e6:.0f} MB and {server.num_fds()} files")
-            configure("1h")
+            feeds.await_round(3)
+            feeds.poll_every("1h")
             time.sleep(5)
             busy = cpu_of(server)
             time.sleep(20)
-            gaps = [times[2] - times[1] for times in polls.values()]
-            print(f"{feeds} feeds each minute: polled {median(gaps):.1f} s apart, and at most {max(gaps):.1f} s")
+            gaps = [times[2] - times[1] for times in feeds.polls.values()]
+            print(f"{size} feeds each minute: polled {median(gaps):.1f} s apart, and at most {max(gaps):.1f} s")
             print(f"  {1000 * busy / len(sandbox.requests):.0f} ms of CPU a poll, peak {peak_of(server):.0f} MB")
-            print(f"  after each round: {'; '.join(usage)}\n  idle: {(cpu_of(server) - busy) / 20:.2%} of a core")
+            print(f"  idle: {(cpu_of(server) - busy) / 20:.2%} of a core, {megabytes_of(server, 'VmRSS'):.0f} MB")
+
+
+def measure_soak(program: Path, folder: Path, size: int) -> None:
+    with Sandbox() as sandbox:
+        feeds = Feeds(sandbox, folder, size, fault_share=0.02)
+        feeds.poll_every("1s")
+        print(f"{size} feeds with no pause between rounds, and a fault in one poll of 50:")
+        with serving(program, folder) as (server, _):
+            for number in range(1, 15):
+                feeds.await_round(number)
+                usage = f"{megabytes_of(server, 'VmRSS'):.0f} MB, {server.num_fds()} files"
+                print(f"  round {number}: {usage}, {server.num_threads()} threads", flush=True)
+            print(f"  peak {peak_of(server):.0f} MB")
 
 
 def time_calls(client: http.client.HTTPConnection, name: str, query: Callable[[], dict[str, str]], calls: int) -> None:
@@ -203,7 +229,7 @@ def measure_articles(program: Path, folder: Path, articles: int) -> None:
 
 
 if __name__ == "__main__":
-    for part, measure, size in (("feeds", measure_feeds, 1000), ("articles", measure_articles, 1_000_000)):
+    for part, measure, size in (("feeds", measure_feeds, 1000), ("soak", measure_soak, 1000), ("articles", measure_articles, 1_000_000)):
         if sys.argv[2:3] in ([], [part]):
             with tempfile.TemporaryDirectory() as scratch:
                 measure(Path(sys.argv[1]).resolve(), Path(scratch), int(sys.argv[3]) if sys.argv[3:] else size)
