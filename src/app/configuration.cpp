@@ -1,8 +1,8 @@
 #include "app/configuration.h"
 
-#include <cstdlib>
 #include <set>
 
+#include "base/environment.h"
 #include "base/offline.h"
 #include "base/strings.h"
 #include "config/dotenv.h"
@@ -18,7 +18,7 @@ Surroundings surroundings_of(SettingsFolder& folder) {
   const auto dotenv = std::make_shared<const std::map<string, string>>(
       folder.has(".env") ? parse_dotenv(folder.read(".env")) : std::map<string, string>());
   const auto variable = [dotenv](const string& name) -> std::optional<string> {
-    if (const char* value = std::getenv(name.c_str())) return value;  // NOLINT(concurrency-mt-unsafe): we never set one
+    if (auto value = environment_variable(name)) return value;
     return dotenv->contains(name) ? std::optional(dotenv->at(name)) : std::nullopt;
   };
   return {variable, [&folder](const string& path) { return folder.read(path); }};

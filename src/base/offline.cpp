@@ -1,8 +1,8 @@
 #include "base/offline.h"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/strings.h"
 
@@ -16,8 +16,8 @@ bool is_loopback(std::string_view host) {
 }
 
 bool is_offline() {
-  const char* value = std::getenv("HEADWATER_OFFLINE");  // NOLINT(concurrency-mt-unsafe): we never set a variable
-  return value != nullptr && !std::string_view(value).empty() && std::string_view(value) != "0";
+  const auto value = environment_variable("HEADWATER_OFFLINE").value_or("");
+  return !value.empty() && value != "0";
 }
 
 void require_allowed_host(std::string_view host) {

@@ -3,18 +3,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "base/environment.h"
 #include "base/strings.h"
 #include "formats/text.h"
 
 namespace headwater {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): we never set one
-  return value == nullptr ? "" : value;
-}
+std::string variable(const char* name) { return environment_variable(name).value_or(""); }
 
 Terminal terminal_of(int descriptor) {
   Terminal terminal{.width = parse_number<std::size_t>(variable("COLUMNS")).value_or(0)};

@@ -1,6 +1,5 @@
 #include "db/redis.h"
 
-#include <curl/urlapi.h>
 #include <fcntl.h>
 #include <hiredis/hiredis.h>
 
@@ -11,6 +10,7 @@
 #include "base/error.h"
 #include "base/offline.h"
 #include "base/strings.h"
+#include "db/url_parts.h"
 
 namespace headwater {
 namespace {
@@ -34,17 +34,11 @@ Json to_json(const redisReply& reply) {
 }  // namespace
 
 Redis::Redis(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
-  const bool is_url = curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK;
-  const auto part = [&](CURLUPart which) {
-    char* value = nullptr;
-    curl_url_get(parsed.get(), which, &value, CURLU_URLDECODE);
-    const std::unique_ptr<char, decltype(&curl_free)> owner(value, curl_free);
-    return std::string(value == nullptr ? "" : value);
-  };
+  const UrlParts parts(url, CURLU_NON_SUPPORT_SCHEME);
+  const auto part = [&](CURLUPart which) { return parts.get(which, CURLU_URLDECODE); };
   const auto scheme = part(CURLUPART_SCHEME);
   const auto database = replace_all(part(CURLUPART_PATH), "/", "");
-  if (!is_url || (scheme != "redis" && scheme != "valkey") || !std::ranges::all_of(database, is_digit)) {
+  if ((scheme != "redis" && scheme != "valkey") || !std::ranges::all_of(database, is_digit)) {
     throw Error(ErrorKind::usage, "is not a Redis address")
         .with_hint("write redis://host:6379 or redis://user:password@host:6379/0; TLS needs a tunnel");
   }

@@ -36,17 +36,17 @@ Instant free_at(const Rate& rate, const Ledger& ledger, Instant last_spent) {
 
 std::optional<Budget::Refusal> refusal_in(const SpendingView& view, const std::vector<Rate>& rates, Instant now) {
   std::optional<Budget::Refusal> refusal;
-  const auto refuse_until = [&](Instant until, std::string_view opening, const std::string& ending = {}) {
-    if (until > (refusal ? refusal->until : now)) refusal = {until, std::string(opening) + ending};
+  const auto refuse_until = [&](Instant until, std::string_view reason, const Rate* spent_rate = nullptr) {
+    if (until <= (refusal ? refusal->until : now)) return;
+    refusal = {until, std::string(reason) + (spent_rate == nullptr ? "" : format_rate(*spent_rate) + " is spent")};
   };
   Spending all = view.total();
   refuse_until(from_micros(all.held_until), "the provider asked us to wait");
   for (const auto& rate : rates) {
-    const auto spent_text = format_rate(rate) + " is spent";
     refuse_until(free_at(rate, all.ledgers[ledger_name(rate)], from_micros(all.last_spent_at)), "the budget of ",
-                 spent_text);
+                 &rate);
     if (const auto lost = view.unknown_until())
-      refuse_until(expiry(rate, *lost), "Redis has lost another store's record, so we take it that ", spent_text);
+      refuse_until(expiry(rate, *lost), "Redis has lost another store's record, so we take it that ", &rate);
   }
   return refusal;
 }

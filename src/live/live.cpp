@@ -17,13 +17,13 @@ Live::Live(Database& catalog, std::shared_ptr<Redis> redis)
 const std::string& Live::store_id() {
   std::call_once(identified_, [this] {
     store_id_ = std::to_string(catalog_.read([](Connection& db) { return catalog::counter(db, "store_id"); }));
-    redis_statistics_ = statistics_in(*redis_, store_id_);
+    redis_statistics_ = statistics_in(*redis_, store_id_, *own_statistics_);
   });
   return store_id_;
 }
 
 Statistics& Live::statistics() {
-  if (!redis_ || redis_fault()) return *own_statistics_;
+  if (!redis_) return *own_statistics_;
   store_id();
   return *redis_statistics_;
 }

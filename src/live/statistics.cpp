@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/error.h"
 #include "base/strings.h"
 #include "catalog/counters.h"
 #include "db/database.h"
@@ -130,12 +131,37 @@ class RedisStatistics final : public Statistics {
   string prefix_;
 };
 
+class WithStandIn final : public Statistics {
+ public:
+  WithStandIn(RedisStatistics usual, Statistics& stand_in) : usual_(std::move(usual)), stand_in_(stand_in) {}
+
+  void record(const string& source, const Counts& counts, const std::optional<Json>& event, Instant now) override {
+    call(&Statistics::record, source, counts, event, now);
+  }
+  BySource totals() override { return call(&Statistics::totals); }
+  std::map<Instant, BySource> hourly(Instant now) override { return call(&Statistics::hourly, now); }
+  std::vector<Json> events() override { return call(&Statistics::events); }
+
+ private:
+  template <class Result, class... Parameters>
+  Result call(Result (Statistics::*method)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+    try {
+      return (usual_.*method)(arguments...);
+    } catch (const Error&) {
+      return (stand_in_.*method)(arguments...);
+    }
+  }
+
+  RedisStatistics usual_;
+  Statistics& stand_in_;
+};
+
 }  // namespace
 
 std::unique_ptr<Statistics> statistics_in(Database& catalog) { return std::make_unique<CatalogStatistics>(catalog); }
 
-std::unique_ptr<Statistics> statistics_in(Redis& redis, const string& store_id) {
-  return std::make_unique<RedisStatistics>(redis, store_id);
+std::unique_ptr<Statistics> statistics_in(Redis& redis, const string& store_id, Statistics& stand_in) {
+  return std::make_unique<WithStandIn>(RedisStatistics(redis, store_id), stand_in);
 }
 
 }  // namespace headwater

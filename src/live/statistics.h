@@ -35,6 +35,7 @@ class Statistics {
 };
 
 std::unique_ptr<Statistics> statistics_in(Database& catalog);
-std::unique_ptr<Statistics> statistics_in(Redis& redis, const std::string& store_id);
+// `stand_in` takes the calls that Redis fails.
+std::unique_ptr<Statistics> statistics_in(Redis& redis, const std::string& store_id, Statistics& stand_in);
 
 }  // namespace headwater

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "base/version.h"
+#include "inspect/health.h"
 #include "inspect/stats.h"
 #include "inspect/status.h"
 #include "live/live.h"
@@ -57,9 +58,8 @@ string metrics(const Services& services) {
   page.add("", services.current.has_broken_edit() ? 1 : 0);
   page.begin("redis_broken", "1 while Redis is configured and cannot be used.");
   page.add("", project.open().live.redis_fault() ? 1 : 0);
-  page.each("source_healthy", "0 if the source is stale, failing or paused.", sources, [](const Json& row) {
-    return row.at("health") == "stale" || row.at("health") == "failing" || row.at("health") == "paused" ? 0 : 1;
-  });
+  page.each("source_healthy", "0 if the source is stale, failing or paused.", sources,
+            [](const Json& row) { return Condition{named<Health>(row.at("health").get<string>())}.is_bad() ? 0 : 1; });
   page.each("source_last_success_timestamp_seconds", "When a run last completed.", sources, [](const Json& row) {
     const Json& time = row.at("last_success_at");
     return time.is_null() ? Json()

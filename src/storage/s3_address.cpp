@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/strings.h"
 
@@ -55,10 +55,7 @@ void read_options(string_view query, S3Address& address) {
 
 }  // namespace
 
-string aws_variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  return value == nullptr ? "" : value;
-}
+string aws_variable(const char* name) { return environment_variable(name).value_or(""); }
 
 S3Address S3Address::parse(string_view url) {
   constexpr string_view opening = "s3://";
