@@ -90,7 +90,7 @@ class Draft {
     if (existing_ != nullptr && existing_->name != name_) files.remove(existing_->file);
     files.put(source_file(name_), text);
     using enum std::filesystem::perms;
-    if (keys_.contains(secret_key)) permissions(files.path(source_file(name_)), owner_read | owner_write);
+    if (keys_.contains(secret_key)) permissions(files.root() / source_file(name_), owner_read | owner_write);
     return saved;
   }
 

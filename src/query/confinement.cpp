@@ -7,7 +7,7 @@
 
 #include "base/strings.h"
 #include "query/results.h"
-#include "query/views.h"
+#include "query/sql_text.h"
 
 namespace headwater {
 namespace {

@@ -6,7 +6,12 @@
 
 #include <condition_variable>
 #include <filesystem>
+#include <mutex>
+#include <optional>
 #include <thread>
+
+#include "query/duckdb_api.h"
+#include "query/table_function.h"
 
 namespace headwater {
 namespace {
@@ -39,6 +44,9 @@ struct DuckDb::State {
   const Interrupt& interrupt;
   AdbcDatabase database{};
   AdbcConnection connection{};
+  int functions_offered = 0;
+  std::mutex failing{};
+  std::optional<Error> failure{};  // of one of those
 };
 
 DuckDb::DuckDb(const Interrupt& interrupt) : state_(std::make_unique<State>(interrupt)) {
@@ -46,7 +54,7 @@ DuckDb::DuckDb(const Interrupt& interrupt) : state_(std::make_unique<State>(inte
   const auto spill_folder =
       std::filesystem::temp_directory_path() / fmt::format("headwater-sql-{}", to_micros(wall_clock()));
   for (const auto& [name, value] :
-       std::initializer_list<std::pair<const char*, const char*>>{{"driver", "libduckdb.so"},
+       std::initializer_list<std::pair<const char*, const char*>>{{"driver", duckdb_api::library},
                                                                   {"entrypoint", "duckdb_adbc_init"},
                                                                   {"autoinstall_known_extensions", "false"},
                                                                   {"autoload_known_extensions", "false"},
@@ -77,6 +85,17 @@ void DuckDb::load(const std::string& table, const std::shared_ptr<arrow::RecordB
   call(AdbcStatementExecuteQuery, statement.get(), nullptr, nullptr);
 }
 
+std::string DuckDb::offer(RowSource rows) {
+  const auto name = fmt::format("_rows_{}", ++state_->functions_offered);
+  // ADBC cannot add a function, nor give out the driver's own connection. That is the first member of its state.
+  void* const connection = *static_cast<void**>(state_->connection.private_data);
+  add_table_function(connection, name, std::move(rows), [this](const Error& error) {
+    const std::scoped_lock lock(state_->failing);
+    state_->failure = error;
+  });
+  return name + "()";
+}
+
 void DuckDb::query(const std::string& sql, const std::function<void(arrow::RecordBatchReader&)>& consume) {
   Statement statement(state_->connection);
   const std::jthread canceller([&](const std::stop_token& done) {
@@ -95,6 +114,8 @@ void DuckDb::query(const std::string& sql, const std::function<void(arrow::Recor
     consume(**reader);
   } catch (const Error&) {
     state_->interrupt.check();
+    const std::scoped_lock lock(state_->failing);
+    if (state_->failure) throw Error(*state_->failure);
     throw;
   }
   state_->interrupt.check();

@@ -15,6 +15,8 @@ class Status;
 
 namespace headwater {
 
+struct RowSource;
+
 // A DuckDB in memory, loaded through ADBC only when a command needs it. It installs and loads no extension.
 class DuckDb {
  public:
@@ -23,6 +25,8 @@ class DuckDb {
 
   void execute(const std::string& sql);
   void load(const std::string& table, const std::shared_ptr<arrow::RecordBatch>& rows);
+  // Returns a call of a table function that gives these rows.
+  std::string offer(RowSource rows);
   // The result streams, and is valid only during `consume`. A fault in the SQL is a usage error.
   void query(const std::string& sql, const std::function<void(arrow::RecordBatchReader&)>& consume);
 

@@ -10,9 +10,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void link_or_copy(const Storage& storage, const std::string& name, const Path& to) {
-  // A path would keep each file in the cache until the export ends.
   if (storage.is_remote()) return File(to, File::Mode::replace).write(0, FileBody(storage.open_cached(name)));
-  const Path from = storage.path(name);
+  const Path from = storage.root() / name;
   // A link shares the store's bytes, so nothing should write through it.
   std::error_code failed;
   fs::permissions(from, fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write,

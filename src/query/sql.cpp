@@ -5,7 +5,6 @@
 #include "query/confinement.h"
 #include "query/rows_batch.h"
 #include "query/views.h"
-#include "storage/loan.h"
 
 namespace headwater {
 namespace {
@@ -44,6 +43,26 @@ std::optional<TimeSource> time_source(const Workspace& workspace, Connection& db
   return {};
 }
 
+// What the SQL could mean, as of one commit.
+struct Snapshot {
+  Clocks stamps;
+  std::vector<std::tuple<const Table*, std::vector<TableFile>, std::optional<TimeSource>>> tables{};
+  std::map<std::string, Connection::Result> catalog_tables{};
+};
+
+Snapshot snapshot_of(const Workspace& workspace, Connection& db, const Mentions& mentions, const Clocks& clocks) {
+  Snapshot snapshot{clocks};
+  if (clocks.as_of) snapshot.stamps.as_of = catalog::last_stamp_by(db, *clocks.as_of);
+  for (const Table* table : workspace.tables) {
+    if (mentions.has(table->name()))
+      snapshot.tables.emplace_back(table, catalog::live_files(db, *table, false), time_source(workspace, db, *table));
+  }
+  for (const auto& name : catalog::table_names()) {
+    if (mentions.has(name)) snapshot.catalog_tables[name] = db.run("select * from " + name, {});
+  }
+  return snapshot;
+}
+
 Error with_table_hint(const Error& error, const Workspace& workspace) {
   const std::string_view message = error.what();
   constexpr std::string_view opening = "Table with name ";
@@ -78,7 +97,6 @@ void define(DuckDb& duckdb, const Derived& derived, const Workspace& workspace, 
 
 void run_sql(const Workspace& workspace, const std::vector<Derived>& derived, const std::string& sql,
              const Clocks& clocks, const std::function<void(arrow::RecordBatchReader&)>& consume, Trust trust) {
-  const Loan loan;  // of the files that DuckDB opens by their paths
   Mentions mentions(sql);
   std::vector<const Derived*> needed;
   for (const auto& one : derived | std::views::reverse) {  // each reads only those before it
@@ -88,34 +106,19 @@ void run_sql(const Workspace& workspace, const std::vector<Derived>& derived, co
     mentions.add(query);
   }
 
-  std::vector<std::string> definitions;
-  std::vector<TableFile> files;
-  std::map<std::string, Connection::Result> catalog_tables;
-  workspace.catalog().read([&](Connection& db) {
-    db.allow_long_pauses();  // files may be downloaded here
-    Clocks stamps = clocks;
-    if (clocks.as_of) stamps.as_of = catalog::last_stamp_by(db, *clocks.as_of);
-    definitions.clear();
-    for (const Table* table : workspace.tables) {
-      if (!mentions.has(table->name())) continue;
-      const auto own = catalog::live_files(db, *table, false);
-      const auto times = time_source(workspace, db, *table);
-      definitions.push_back(table_views(*table, own, workspace.files(), stamps, times));
-      files.append_range(own);
-      if (times) files.append_range(times->files);
-    }
-    for (const auto& name : catalog::table_names()) {
-      if (mentions.has(name)) catalog_tables[name] = db.run("select * from " + name, {});
-    }
-  });
+  const Snapshot snapshot =
+      workspace.catalog().read([&](Connection& db) { return snapshot_of(workspace, db, mentions, clocks); });
 
   DuckDb duckdb(workspace.interrupt);
+  Scans scans(duckdb, workspace.files());
+  std::vector<std::string> definitions;
+  for (const auto& [table, files, times] : snapshot.tables)
+    definitions.push_back(table_views(*table, files, scans, snapshot.stamps, times));
   if (trust == Trust::none) {
-    const auto path_of = [&](const TableFile& file) { return workspace.files().path(file.path).string(); };
-    confine(duckdb, files | std::views::transform(path_of) | std::ranges::to<std::vector>());
+    confine(duckdb, scans.paths());
     require_harmless(duckdb, sql);
   }
-  for (const auto& [name, rows] : catalog_tables) duckdb.load(name, catalog_batch(name, rows));
+  for (const auto& [name, rows] : snapshot.catalog_tables) duckdb.load(name, catalog_batch(name, rows));
   try {
     for (const auto& definition : definitions) duckdb.execute(definition);
   } catch (const Error& error) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "storage/loan.h"
 #include "storage/storage.h"
 
 namespace headwater {
@@ -19,7 +18,7 @@ class Backend {
 
   [[nodiscard]] virtual File open(std::string_view name) = 0;
   [[nodiscard]] virtual File open_cached(std::string_view name) = 0;
-  [[nodiscard]] virtual Path lend(std::string_view name, Loan* loan) = 0;
+  [[nodiscard]] virtual Storage::Loan lend(std::string_view name) = 0;  // null if there is no room for it
   virtual bool refresh(std::string_view name) = 0;
 
   [[nodiscard]] virtual File create(std::string_view name, File::Mode mode) = 0;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 #include <vector>
 
 #include "base/hash.h"
@@ -17,8 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // The kernel searches a file's locks one by one, so names share bytes. That only spares a few more files.
+constexpr std::int64_t slots = 16'384, tally_slot = slots;
+
 std::int64_t slot_of(const Path& path) {
-  constexpr std::int64_t slots = 16'384;
   const std::string start = path.filename().string().substr(0, 4);
   std::int64_t number = 0;
   std::from_chars(start.data(), start.data() + start.size(), number, 16);
@@ -30,6 +32,26 @@ Path lock_file(const Path& folder) {
   return folder.string() + ".locks";
 }
 
+std::int64_t size_or_zero(const Path& path) {
+  std::error_code gone;
+  const auto size = fs::file_size(path, gone);
+  return gone ? 0 : static_cast<std::int64_t>(size);
+}
+
+void move_file(const Path& from, const Path& to) {
+  std::error_code failed;
+  fs::rename(from, to, failed);
+  if (failed) throw io_error("move", from, failed);
+}
+
+// Instead of any file of that name, all at once.
+void link_as(const File& nameless, const Path& path) {
+  for (int serial = 0;; ++serial) {
+    const Path aside = fmt::format("{}.{}", path.string(), serial);  // the same pin covers it
+    if (nameless.try_link(aside)) return move_file(aside, path);
+  }
+}
+
 }  // namespace
 
 Cache::Cache(Path folder, std::int64_t limit)
@@ -37,14 +59,6 @@ Cache::Cache(Path folder, std::int64_t limit)
       limit_(limit),
       pinning_(lock_file(folder_), File::Mode::update),
       evicting_(lock_file(folder_), File::Mode::update) {}
-
-// What was pinned may have held it above its limit.
-Cache::~Cache() {
-  try {
-    if (grew_) trim();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next process to add a file trims again
-  }
-}
 
 Cache::Pin Cache::pin(std::string_view key) {
   auto path = std::make_shared<const Path>(folder_ / (quick_digest(key) + Path(key).extension().string()));
@@ -64,57 +78,52 @@ void Cache::unpin(std::int64_t slot) {
 
 bool Cache::touch(const Path& path) { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0 || fs::exists(path); }
 
-bool Cache::fill(const Path& path, const std::function<bool(const File&)>& write) {
-  const File file(folder_, File::Mode::scratch);
-  if (!write(file)) {
-    drop(path);
-    return false;
-  }
-  file.sync();  // SQL trusts what it finds here, after a power cut too
-  for (int serial = 0;; ++serial) {
-    const Path aside = fmt::format("{}.{}", path.string(), serial);  // the same pin covers it
-    if (!file.try_link(aside)) continue;
-    admit(aside, path);
-    return true;
-  }
+void Cache::keep(const File& file, const Path& path) {
+  if (file.size() <= limit_) file.sync();  // SQL trusts what it finds here, after a power cut too
+  if (!admit(file.size() - size_or_zero(path), [&] { link_as(file, path); })) drop(path);
 }
 
-void Cache::admit(const Path& from, const Path& to) {
-  const auto size = File(from, File::Mode::read).size();
-  std::error_code failed;
-  fs::rename(from, to, failed);
-  if (failed) throw io_error("move", from, failed);
-  {
-    const std::scoped_lock lock(mutex_);
-    grew_ = true;
-    untrimmed_ += size;
-    if (untrimmed_ < limit_ / 16) return;
-    untrimmed_ = 0;
-  }
-  trim();
+void Cache::rename(const Path& from, const Path& to) {
+  if (admit(size_or_zero(from), [&] { move_file(from, to); })) return;
+  drop(from);
+  drop(to);
+}
+
+bool Cache::admit(std::int64_t growth, const std::function<void()>& put) {
+  if (growth > limit_) return false;
+  const std::scoped_lock lock(admitting_);
+  while (!evicting_.try_lock(tally_slot)) Interrupt().sleep(1ms);
+  const std::shared_ptr<void> unlock(nullptr, [this](void* /*unused*/) { evicting_.unlock(tally_slot); });
+
+  std::int64_t held = limit_;
+  const std::span tally(reinterpret_cast<char*>(&held), sizeof held);
+  if (evicting_.size() > 0) evicting_.read(0, tally);
+  if (held + growth > limit_) held = trim(limit_ - std::max(growth, limit_ / 16));
+  const bool fits = growth <= 0 || held + growth <= limit_;
+  if (fits) held += growth;
+  evicting_.write(0, std::string_view(tally));
+  if (fits) put();
+  return fits;
 }
 
 void Cache::drop(const Path& path) { unlink(path.c_str()); }
 
-void Cache::trim() {
-  const std::scoped_lock lock(trimming_);
+std::int64_t Cache::trim(std::int64_t target) {
   std::vector<std::tuple<fs::file_time_type, std::int64_t, Path>> files;
   std::int64_t total = 0;
   for (const auto& entry : fs::directory_iterator(folder_)) {
     std::error_code gone;
-    const auto size = static_cast<std::int64_t>(entry.file_size(gone));
-    if (gone) continue;
-    files.emplace_back(entry.last_write_time(gone), size, entry.path());
-    total += size;
+    total += std::get<1>(files.emplace_back(entry.last_write_time(gone), size_or_zero(entry), entry));
   }
   std::ranges::sort(files);
   for (const auto& [used_at, size, path] : files) {
-    if (total <= limit_) return;
+    if (total <= target) break;
     if (!evicting_.try_lock(slot_of(path))) continue;
     drop(path);
     evicting_.unlock(slot_of(path));
     total -= size;
   }
+  return total;
 }
 
 }  // namespace headwater

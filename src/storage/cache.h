@@ -9,17 +9,15 @@
 
 namespace headwater {
 
-// A folder of files that can be had again. Past its limit it evicts those used longest ago, unless a process has them
-// pinned. A file that is open stays readable anyway. Safe to share, between processes too.
+// A folder of files that can be had again, which never outgrows its limit by taking one in. It makes room by evicting
+// those used longest ago, unless a process has them pinned. A file that is open stays readable anyway. Safe to share,
+// between processes too.
 class Cache {
  public:
   // Where a key's file lies, or would. It must not outlive the cache.
   using Pin = std::shared_ptr<const Path>;
 
   Cache(Path folder, std::int64_t limit);
-  Cache(const Cache&) = delete;
-  Cache& operator=(const Cache&) = delete;
-  ~Cache();
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] Pin pin(std::string_view key);
@@ -27,24 +25,26 @@ class Cache {
   // Each path below is that of a pin.
   // Notes a use. False if there is no such file.
   static bool touch(const Path& path);
-  // Replaces the file, all at once, by what `write` writes; or removes it, if that returns false.
-  bool fill(const Path& path, const std::function<bool(const File&)>& write);
-  // Gives a finished file its place, and makes room for it.
-  void admit(const Path& from, const Path& to);
+  // Gives a nameless file of the folder a place, instead of any that is there, if there is room for it.
+  void keep(const File& file, const Path& path);
+  // Moves a file that was written in the folder, or drops it if there is no room for it.
+  void rename(const Path& from, const Path& to);
   static void drop(const Path& path);
 
  private:
   void unpin(std::int64_t slot);
-  void trim();
+  // Calls `put`, which adds `growth` bytes to the folder, unless no room can be made for them.
+  bool admit(std::int64_t growth, const std::function<void()>& put);
+  // Evicts until the folder holds at most `target` bytes, or only what is pinned. Returns how many it then holds.
+  std::int64_t trim(std::int64_t target);
 
   Path folder_;
   std::int64_t limit_;
   // A pin is a shared lock on a byte of one file, so it dies with its process. Eviction needs that byte to itself.
+  // The file's content is the most that the folder can be holding, so that it is seldom listed.
   File pinning_, evicting_;
-  std::mutex mutex_, trimming_;
+  std::mutex mutex_, admitting_;
   std::map<std::int64_t, int> pins_;  // by byte
-  std::int64_t untrimmed_ = 0;        // bytes admitted since the last look at the folder
-  bool grew_ = false;
 };
 
 }  // namespace headwater

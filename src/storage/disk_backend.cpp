@@ -55,7 +55,7 @@ class DiskBackend final : public Backend {
 
   File open(std::string_view name) override { return {path(name), File::Mode::read}; }
   File open_cached(std::string_view name) override { return open(name); }
-  Path lend(std::string_view name, Loan* /*loan*/) override { return path(name); }
+  Storage::Loan lend(std::string_view name) override { return std::make_shared<const Path>(path(name)); }
   bool refresh(std::string_view /*name*/) override { return false; }
 
   File create(std::string_view name, File::Mode mode) override { return {with_folder(name), mode}; }

@@ -41,28 +41,24 @@ class S3Backend final : public Backend {
   }
 
   File open(string_view name) override {
-    File copy(cache_.folder(), File::Mode::scratch);
-    if (!bucket_.download(name, copy)) throw missing(name);
-    return copy;
+    auto copy = download(name);
+    if (!copy) throw missing(name);
+    return *std::move(copy);
   }
 
-  File open_cached(string_view name) override { return {*fetch(name), File::Mode::read}; }
+  File open_cached(string_view name) override { return fetch(name, *pin(name)); }
 
-  Path lend(string_view name, Loan* loan) override {
-    const auto pinned = fetch(name);
-    if (loan != nullptr) {
-      loan->keep(pinned);
-    } else {
-      const std::scoped_lock lock(mutex_);
-      lent_.try_emplace(string(name), pinned);
-    }
-    return *pinned;
+  Storage::Loan lend(string_view name) override {
+    const auto pinned = pin(name);
+    fetch(name, *pinned);
+    return std::filesystem::exists(*pinned) ? pinned : nullptr;
   }
 
   bool refresh(string_view name) override {
     const auto pinned = pin(name);
     if (const std::scoped_lock lock(mutex_); drafts_.contains(name) || !std::filesystem::exists(*pinned)) return false;
-    download(name, *pinned);
+    const auto copy = download(name);
+    copy ? cache_.keep(*copy, *pinned) : Cache::drop(*pinned);
     return true;
   }
 
@@ -82,7 +78,7 @@ class S3Backend final : public Backend {
       return drafts_.at(string(from));
     }();
     bucket_.upload(to, FileBody(File(*draft, File::Mode::read)));
-    cache_.admit(*draft, *pin(to));
+    cache_.rename(*draft, *pin(to));
     const std::scoped_lock lock(mutex_);
     drafts_.erase(string(from));
   }
@@ -116,23 +112,25 @@ class S3Backend final : public Backend {
 
   Cache::Pin pin(string_view name) { return cache_.pin(fmt::format("{}/{}", address(), name)); }
 
-  Cache::Pin fetch(string_view name) {
-    auto pinned = pin(name);
+  File fetch(string_view name, const Path& pinned) {
     // Threads that want the same file wait for one download.
     const std::scoped_lock lock(fetching_.at(static_cast<std::uint64_t>(quick_hash(name)) % fetching_.size()));
-    if (!Cache::touch(*pinned) && !download(name, *pinned)) throw missing(name);
-    return pinned;
+    if (Cache::touch(pinned)) return {pinned, File::Mode::read};
+    File copy = open(name);
+    cache_.keep(copy, pinned);
+    return copy;
   }
 
-  bool download(string_view name, const Path& to) {
-    return cache_.fill(to, [&](const File& file) { return bucket_.download(name, file); });
+  std::optional<File> download(string_view name) {
+    File copy(cache_.folder(), File::Mode::scratch);
+    return bucket_.download(name, copy) ? std::optional(std::move(copy)) : std::nullopt;
   }
 
   Bucket bucket_;
   Cache cache_;
   std::array<std::mutex, 64> fetching_;
   std::mutex mutex_;
-  std::map<string, Cache::Pin, std::less<>> drafts_, lent_;
+  std::map<string, Cache::Pin, std::less<>> drafts_;
 };
 
 }  // namespace

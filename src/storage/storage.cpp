@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <future>
+#include <ranges>
 
 #include "storage/backend.h"
 
@@ -27,11 +28,16 @@ void spread(std::size_t count, std::size_t threads, const std::function<void(std
   for (auto& other : others) other.get();
 }
 
+std::int64_t total_size(const std::vector<Storage::Entry>& files) {
+  return std::ranges::fold_left(files | std::views::transform(&Storage::Entry::size), 0L, std::plus());
+}
+
 }  // namespace
 
 Storage::Storage(Path root, const Remote& remote)
     : root_(std::move(root)),
       is_remote_(!remote.url.empty()),
+      cache_size_(remote.cache_size),
       backend_(is_remote_ ? s3_backend(root_, remote) : disk_backend(root_)) {}
 
 Storage::~Storage() = default;
@@ -63,10 +69,7 @@ std::vector<Storage::Entry> Storage::walk(std::string_view folder) const {
   return files;
 }
 
-std::int64_t Storage::size_of(std::string_view folder) const {
-  return std::ranges::fold_left(backend_->walk(folder), 0L,
-                                [](std::int64_t sum, const Entry& file) { return sum + file.size; });
-}
+std::int64_t Storage::size_of(std::string_view folder) const { return total_size(backend_->walk(folder)); }
 
 File Storage::open(std::string_view name) const { return backend_->open(name); }
 
@@ -76,14 +79,15 @@ Bytes Storage::read(std::string_view name) const {
 }
 
 File Storage::open_cached(std::string_view name) const { return backend_->open_cached(name); }
-Path Storage::path(std::string_view name) const { return backend_->lend(name, Loan::of_this_thread()); }
 
-std::vector<Path> Storage::paths(const std::vector<std::string>& names) const {
-  std::vector<Path> local(names.size());
-  Loan* const loan = Loan::of_this_thread();
-  spread(names.size(), backend_->concurrency(),
-         [&](std::size_t index) { local[index] = backend_->lend(names[index], loan); });
-  return local;
+std::optional<std::vector<Storage::Loan>> Storage::lend(const std::vector<Entry>& files) const {
+  std::atomic<bool> all_fit = !is_remote_ || total_size(files) <= cache_size_;
+  std::vector<Loan> loans(files.size());
+  spread(files.size(), backend_->concurrency(), [&](std::size_t index) {
+    if (all_fit) loans[index] = backend_->lend(files[index].name);
+    if (!loans[index]) all_fit = false;
+  });
+  return all_fit ? std::optional(std::move(loans)) : std::nullopt;
 }
 
 bool Storage::refresh(std::string_view name) const { return backend_->refresh(name); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ class Storage {
     std::int64_t size = 0;
     bool operator==(const Entry&) const = default;
   };
+  // A local file for another library to read, which stays in place while this lives. It must not outlive the Storage.
+  using Loan = std::shared_ptr<const Path>;
   struct Space {
     std::int64_t capacity = 0, free = 0;
   };
@@ -58,9 +61,8 @@ class Storage {
 
   // These are for files whose bytes never change, which come from S3 through the cache.
   [[nodiscard]] File open_cached(std::string_view name) const;
-  // A local file for another library to read. It stays for as long as this object, or the thread's Loan.
-  [[nodiscard]] Path path(std::string_view name) const;
-  [[nodiscard]] std::vector<Path> paths(const std::vector<std::string>& names) const;
+  // None if the cache cannot hold them all, beside what else is on loan.
+  [[nodiscard]] std::optional<std::vector<Loan>> lend(const std::vector<Entry>& files) const;
   // Replaces the cached copy by what is really stored. False if there is no copy to doubt.
   bool refresh(std::string_view name) const;
   // Calls `use`, and once more if the damage that it meets may be the cached copy's alone.
@@ -95,6 +97,7 @@ class Storage {
  private:
   Path root_;
   bool is_remote_;
+  std::int64_t cache_size_;
   std::unique_ptr<Backend> backend_;
 };
 

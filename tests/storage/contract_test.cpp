@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "base/strings.h"
-#include "storage/loan.h"
 #include "storage/storage.h"
 #include "support/checks.h"
 
@@ -83,7 +82,7 @@ TEST_F(StorageContract, ACreatedFileCanBeReadBeforeAndAfterItsMove) {
   files.sync_folder_of("store/t/1.parquet");
   EXPECT_THAT(elsewhere.walk("staging"), IsEmpty());
   for (const Storage* reader : {&files, &elsewhere})
-    EXPECT_EQ(text_of(File(reader->path("store/t/1.parquet"), File::Mode::read)), "rows");
+    EXPECT_EQ(text_of(File(*reader->lend({{"store/t/1.parquet", 4}}).value().front(), File::Mode::read)), "rows");
 }
 
 TEST_F(StorageContract, AFileOfManyPartsAndLargerThanTheCacheComesBackWhole) {
@@ -94,27 +93,25 @@ TEST_F(StorageContract, AFileOfManyPartsAndLargerThanTheCacheComesBackWhole) {
   EXPECT_TRUE(text_of(elsewhere.open_cached("raw/large.pack")) == bytes);
 }
 
-TEST_F(StorageContract, PathsStayInPlaceWhateverElseIsRead) {
-  std::vector<std::string> names;
-  for (char letter = 'a'; letter < 'g'; ++letter)
-    files.put(names.emplace_back(1, letter), std::string(400'000, letter));
-  const auto paths = files.paths({"a", "b", "c", "d"});
-  for (const auto& name : names) EXPECT_EQ(Storage(files.root(), remote).open_cached(name).size(), 400'000);
-  for (const auto& [path, name] : std::views::zip(paths, names))
-    EXPECT_EQ(text_of(File(path, File::Mode::read)).substr(0, 1), name);
+TEST_F(StorageContract, LoansStayInPlaceWhateverElseIsRead) {
+  for (const auto* name : {"a", "b", "c", "d"}) files.put(name, std::string(400'000, *name));
+  const auto loans = files.lend({{"a", 400'000}, {"b", 400'000}}).value_or({});
+  for (const auto* name : {"c", "d"}) EXPECT_EQ(Storage(files.root(), remote).open_cached(name).size(), 400'000);
+  ASSERT_EQ(loans.size(), 2);
+  EXPECT_EQ(text_of(File(*loans[0], File::Mode::read)).front(), 'a');
+  EXPECT_EQ(text_of(File(*loans[1], File::Mode::read)).front(), 'b');
 }
 
-TEST_F(StorageContract, ALoanEndsTheStayOfItsPaths) {
-  for (const auto* name : {"a", "b", "c"}) files.put(name, std::string(600'000, 'x'));
-  std::vector<Path> paths;
-  const auto is_there = [](const Path& path) { return std::filesystem::exists(path); };
-  {
-    const Loan loan;
-    paths = files.paths({"a", "b"});
-    EXPECT_TRUE(std::ranges::all_of(paths, is_there));
-  }
-  std::ignore = files.open_cached("c");
-  EXPECT_EQ(std::ranges::count_if(paths, is_there), files.is_remote() ? 0 : 2);
+TEST_F(StorageContract, TheCacheLendsNoMoreThanItCanHold) {
+  const Entry a{"a", 600'000};
+  const Entry b{"b", 600'000};
+  for (const auto& [name, size] : {a, b}) files.put(name, std::string(size, 'x'));
+  const Storage neighbour(files.root(), remote);
+  EXPECT_NE(files.lend({a, b}).has_value(), files.is_remote());
+  auto loans = files.lend({a});
+  EXPECT_NE(neighbour.lend({b}).has_value(), files.is_remote());
+  loans.reset();
+  EXPECT_TRUE(neighbour.lend({b}).has_value());
 }
 
 TEST_F(StorageContract, RefreshShowsWhatIsReallyStored) {
