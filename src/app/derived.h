@@ -5,7 +5,7 @@
 
 namespace headwater::app {
 
-// All the views and computed tables, each after those that it reads.
-std::vector<Derived> derived_tables(const Project& project);
+// All the views and computed tables, each after those that it reads, for a query under `clocks`.
+std::vector<Derived> derived_tables(Project& project, const Clocks& clocks = {});
 
 }  // namespace headwater::app

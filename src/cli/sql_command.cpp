@@ -29,7 +29,7 @@ Report sql_command(Call& call) {
   output.require_fit_for(format);
 
   Report notes;
-  run_sql(call.project().open(), app::derived_tables(call.project()), call.text("QUERY"), clocks,
+  run_sql(call.project().open(), app::derived_tables(call.project(), clocks), call.text("QUERY"), clocks,
           [&](arrow::RecordBatchReader& result) {
             if (binary) {
               write_binary(result, format == Format::arrow ? BinaryFormat::arrow : BinaryFormat::parquet,

@@ -75,8 +75,9 @@ string answer(const Json& order, const std::vector<Provider>& providers) {
   Project project(load_configuration({order.at("folder").get<string>(), order.at("files"), true}, providers),
                   never_raised, nobody);
   Answer body(order.at("as_csv"));
+  const Clocks clocks{clock("as_of"), clock("available_by")};
   run_sql(
-      project.open(), app::derived_tables(project), order.at("sql"), {clock("as_of"), clock("available_by")},
+      project.open(), app::derived_tables(project, clocks), order.at("sql"), clocks,
       [&](arrow::RecordBatchReader& result) { read_reports(result, [&](const Report& part) { body.add(part); }); },
       Trust::none);
   return std::move(body).finish();

@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -84,6 +86,23 @@ def test_mentions(listed):
         dict(listed.sql("select title, company_id from articles left join company_mentions using (article_id)"))
         == expected
     )
+
+
+def test_sql_takes_stories_and_mentions_from_the_index_unless_it_has_a_clock(listed):
+    def both(*clock):
+        return [listed.sql(f"from {table} order by all", *clock) for table in ("articles", "company_mentions")]
+
+    for source, titles in {"a": [ORDER, "모전 노조 파업"], "b": [COPY, "Morae Electronics' profit doubles"]}.items():
+        take(listed, source, [item(title, n) for n, title in enumerate(titles)])
+        assert both() == both("--as-of", "2100-01-01")
+    listed.call("companies", "alias", "모전", "dart:99000001")
+    derived = both("--as-of", "2100-01-01")
+    assert (both(), len(derived[1])) == (derived, 4)
+
+    with closing(sqlite3.connect(listed.data / "articles.index")) as index:
+        index.executescript("update articles set story_id = 'marked'; update mentions set rule = 'marked'")
+    assert listed.sql("select distinct story_id, rule from articles, company_mentions") == [("marked", "marked")]
+    assert both("--as-of", "2100-01-01") == both("--available-by", "2100-01-01") == derived
 
 
 def test_a_consumer_gets_each_event_until_it_acknowledges_it(listed):

@@ -72,7 +72,7 @@ def test_a_page_completes_its_article(project, sandbox):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_index_agrees_with_sql_whatever_happens(project, seed):
-    """SQL derives `articles` from nothing each time; the index gets there a change at a time."""
+    """Under a clock, SQL derives `articles` from nothing each time; the index gets there a change at a time."""
     dice = random.Random(seed)
     openings = ["Acme wins 40 million order", "Acme opens new plant", "Acorn names new chief"]
     endings = ["", "", " today", " in Ohio state", " - Daily"]
@@ -96,10 +96,11 @@ def test_the_index_agrees_with_sql_whatever_happens(project, seed):
                 project.call("sources", "remove", source, "--purge")
             if step == 11:
                 project.call("replay")
-            derived = project.rows(
-                "sql",
-                "from articles order by coalesce(published_at, collected_at) desc, collected_at desc, article_id desc",
+            query = (
+                "from articles order by coalesce(published_at, collected_at) desc, collected_at desc, article_id desc"
             )
+            derived = project.rows("sql", query, "--as-of", "2100-01-01")
+            assert project.rows("sql", query) == derived, step
             indexed = server.rows("/articles")
             assert [{column: article[column] for column in derived[0]} for article in indexed] == derived, step
         assert len({article["story_id"] for article in indexed}) < len(indexed)

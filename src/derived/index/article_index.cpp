@@ -1,5 +1,8 @@
 #include "derived/index/article_index.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "base/hash.h"
 #include "catalog/counters.h"
 #include "db/sqlite.h"
@@ -36,8 +39,8 @@ bool read_some_unread(Connection& db, const Directory& directory) {
       "cross join articles a on a.id = article cross join items on items.id = item order by article limit 5000",
       summary_characters_read);
   for (const auto& [id, time, title, opening] : articles) {
-    for (const auto& mention : mentions_in_article(directory, title, opening, utc_date(time)))
-      db.execute("insert into mentions values (?, ?)", mention.company->id, id);
+    for (const auto& [company, field, written, rule] : mentions_in_article(directory, title, opening, utc_date(time)))
+      db.execute("insert into mentions values (?, ?, ?, ?, ?)", company->id, id, field, written, rule);
     db.execute("delete from unread where article = ?", id);
   }
   return !articles.empty();
@@ -122,9 +125,7 @@ Report ArticleIndex::list(const ArticleFilter& filter) {
 }
 
 int64_t ArticleIndex::size() {
-  return database().read([](Connection& db) {
-    return db.has_table("sources") ? db.value<int64_t>("select sum(articles) from sources").value_or(0) : 0;
-  });
+  return std::ranges::fold_left(counts_by_source() | std::views::values, 0L, std::plus());
 }
 
 std::map<string, int64_t> ArticleIndex::counts_by_source() {
@@ -134,6 +135,19 @@ std::map<string, int64_t> ArticleIndex::counts_by_source() {
       counts.insert_range(
           db.select_as<std::pair<string, int64_t>, string, int64_t>("select source, articles from sources"));
     return counts;
+  });
+}
+
+std::vector<std::tuple<string, string>> ArticleIndex::copies() {
+  return database().read([](Connection& db) {
+    return db.select<string, string>("select article_id, story_id from articles where story_id is not null");
+  });
+}
+
+std::vector<ArticleIndex::Mention> ArticleIndex::mentions() {
+  return database().read([](Connection& db) {
+    return db.select_as<Mention, string, string, string, string, string>(
+        "select article_id, company_id, field, written, rule from mentions cross join articles on id = article");
   });
 }
 

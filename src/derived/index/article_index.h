@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "derived/index/listing.h"
@@ -23,6 +24,9 @@ class ArticleIndex {
     Instant seen_at;
     std::optional<std::string> title, url;
   };
+  struct Mention {
+    std::string article_id, company_id, field, written, rule;
+  };
 
   explicit ArticleIndex(const Storage& files) : files_(files) {}
 
@@ -38,6 +42,9 @@ class ArticleIndex {
   Report list(const ArticleFilter& filter);
   std::int64_t size();
   std::map<std::string, std::int64_t> counts_by_source();
+  // Each article that is not the first of its story, and that story.
+  std::vector<std::tuple<std::string, std::string>> copies();
+  std::vector<Mention> mentions();
   std::vector<Member> stories_that_mention(const std::string& company_id);
   std::vector<Member> story_with(const std::string& article_id);
 

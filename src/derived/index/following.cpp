@@ -25,7 +25,8 @@ constexpr auto of_news =
 int64_t lineage_through(Connection& db, catalog::Generation generation) {
   const auto time = db.value<int64_t>(
       "select committed_at from write_manifests where manifest_id <= ? order by manifest_id desc limit 1", generation);
-  return quick_hash(fmt::format("{} {} {}", version(), catalog::counter(db, "store_id"), time.value_or(0)));
+  return quick_hash(
+      fmt::format("{} {} {} {}", version(), layout(), catalog::counter(db, "store_id"), time.value_or(0)));
 }
 
 struct Marks {
@@ -69,10 +70,10 @@ class Copier {
   Copier(const Workspace& workspace, const Changes& changes, Writer& writer)
       : workspace_(workspace), changes_(changes), writer_(writer) {}
 
-  void copy_all() { copy({}, false); }
-  void copy_new(catalog::Generation after) { copy({.after = after, .captures = &changes_.captures}, true); }
+  void copy_all() { copy({}); }
+  void copy_new(catalog::Generation after) { copy({.after = after, .captures = &changes_.captures}); }
   void copy_source(const string& source) {
-    const auto [item_ids, url_keys] = copy({.source = source}, false);
+    const auto [item_ids, url_keys] = copy({.source = source});
     writer_.keep_items(source, item_ids);
     writer_.keep_pages(source, url_keys);
   }
@@ -82,11 +83,16 @@ class Copier {
     std::optional<string> source{};
     catalog::Generation after = 0;
     const std::set<Instant>* captures = nullptr;
+
+    [[nodiscard]] bool includes(int64_t known_from) const {
+      return captures == nullptr || captures->contains(from_micros(known_from));
+    }
   };
   using Visit = std::function<void(const Rows&, std::size_t row)>;
 
   // Returns the keys of what it copied, if that was one source.
-  std::array<std::set<string>, 2> copy(const Wanted& wanted, bool keep_earlier) {
+  std::array<std::set<string>, 2> copy(const Wanted& wanted) {
+    const bool keep_earlier = wanted.captures != nullptr;  // since the versions of other captures go unread
     std::array<std::set<string>, 2> keys;
     std::map<string, Instant, std::less<>> first_seen;
     visit(changes_.items, Versions::closed, wanted, [&](const Rows& rows, std::size_t row) {
@@ -116,15 +122,13 @@ class Copier {
         if (!block.box.overlaps(keys)) continue;
         workspace_.interrupt.check();
         if (!decoder) decoder = open_table_file(workspace_.files(), file);
-        const Rows times = decoder->read(group, table.columns().subspan(table.known_from(), 1));
-        RowList chosen = times.all();
-        std::erase_if(chosen, [&](RowIndex row) {
-          return wanted.captures != nullptr && !wanted.captures->contains(from_micros(times[0].word(row)));
-        });
-        if (chosen.empty()) continue;
+        if (wanted.captures != nullptr) {
+          const Rows times = decoder->read(group, table.columns().subspan(table.known_from(), 1));
+          if (std::ranges::none_of(times[0].words(), std::bind_front(&Wanted::includes, &wanted))) continue;
+        }
         const Rows rows = decoder->read(group, table.columns());
-        for (const RowIndex row : chosen) {
-          if (keys.contains(rows, row)) take(rows, row);
+        for (const RowIndex row : rows.all()) {
+          if (keys.contains(rows, row) && wanted.includes(rows[table.known_from()].word(row))) take(rows, row);
         }
         writer_.derive();
       }

@@ -36,12 +36,16 @@ create index articles_by_bucket on articles (bucket, seen_at) where bucket is no
 create index articles_by_story on articles (story_id) where story_id is not null;
 
 create virtual table search using fts5 (tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'");
-create table mentions (company_id text not null, article integer not null, primary key (company_id, article)) without rowid;
+create table mentions (
+  company_id text not null, article integer not null, field text not null, written text not null, rule text not null,
+  primary key (company_id, article)) without rowid;
 create index mentions_by_article on mentions (article);
 create table unread (article integer primary key);
 )";
 
 }  // namespace
+
+std::string_view layout() { return tables; }
 
 std::int64_t first_id_at(Instant time) {
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count() * ids_a_second;

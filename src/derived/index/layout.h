@@ -1,11 +1,14 @@
 #pragma once
 
-#include <string>
+#include <string_view>
 
 #include "db/connection.h"
 
 // The tables of the article index. `items`, `pages` and `edits` copy what the store has; the rest is derived from them.
 namespace headwater::index {
+
+// The SQL that creates them.
+std::string_view layout();
 
 // An article's id begins with its second, so that whatever lists ids in order lists articles nearly so.
 inline constexpr std::int64_t ids_a_second = 1 << 24;

@@ -1,5 +1,8 @@
 #include "derived/stories/articles.h"
 
+#include <ranges>
+
+#include "derived/index/article_index.h"
 #include "derived/stories/grouping.h"
 #include "raw/decisions.h"
 
@@ -22,21 +25,29 @@ constexpr auto articles = R"(
            coalesce(summary, snippet) as summary, coalesce(page.content, item.content) as content,
            coalesce(item.author, page.author) as author, coalesce(edit.category, item.category) as category,
            coalesce(item.published_at, page.published_at) as published_at, collected_at, item.available_at,
-           coalesce(processed, 0) = 1 as is_processed, story_id
-    from _items item join _stories using (article_id) left join _edits edit using (article_id)
+           coalesce(processed, 0) = 1 as is_processed, coalesce(story_id, article_id) as story_id
+    from _items item left join _copies using (article_id) left join _edits edit using (article_id)
     left join article_pages page using (source, url_key))";
 
-ComputedTable story_of_each() {
-  const auto compute = [](const Inputs& inputs, auto rows) {
-    std::vector<stories::Sighting> all;
-    for (const Report::Row& row : inputs.rows) all.emplace_back(row[0], row[1], row[2], row[3], from_micros(row[4]));
-    const auto story_ids = stories::group_stories(all);
-    for (std::size_t i = 0; i < all.size(); ++i) rows.add(all[i].article_id, story_ids[i]);
+void group_all(const Inputs& inputs, RowWriter<Text, Text> rows) {
+  std::vector<stories::Sighting> all;
+  for (const Report::Row& row : inputs.rows) all.emplace_back(row[0], row[1], row[2], row[3], from_micros(row[4]));
+  for (const auto& [article, story_id] : std::views::zip(all, stories::group_stories(all))) {
+    if (story_id != article.article_id) rows.add(article.article_id, story_id);
+  }
+}
+
+ComputedTable copies(ArticleIndex* index) {
+  constexpr auto sightings =
+      "select article_id, source, coalesce(url_key, '') as link, coalesce(title, '') as headline, "
+      "epoch_us(coalesce(published_at, collected_at)) as micros from _items";
+  const auto compute = [index](const Inputs& inputs, auto rows) {
+    if (index == nullptr) return group_all(inputs, rows);
+    index->refresh(inputs.workspace);
+    for (const auto& [article_id, story_id] : index->copies()) rows.add(article_id, story_id);
   };
-  return computed_table("_stories", "The story of each article.",
-                        "select article_id, source, coalesce(url_key, '') as link, coalesce(title, '') as headline, "
-                        "epoch_us(coalesce(published_at, collected_at)) as micros from _items",
-                        compute, key<Text>("article_id", "the article"),
+  return computed_table("_copies", "The articles that are not the first of their story.",
+                        index == nullptr ? sightings : "", compute, key<Text>("article_id", "the article"),
                         column<Text>("story_id", "its story's earliest article"));
 }
 
@@ -66,8 +77,8 @@ std::map<std::string, Json> article_edits(const Storage& files, Instant as_of) {
   return latest;
 }
 
-std::vector<Derived> article_tables() {
-  return {View{"_items", "news_items, less those that only have a new guid.", distinct_items}, story_of_each(), edits(),
+std::vector<Derived> article_tables(ArticleIndex* index) {
+  return {View{"_items", "news_items, less those that only have a new guid.", distinct_items}, copies(index), edits(),
           View{"articles", "Each source's articles, with their pages, their stories and your edits.", articles}};
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "derived/companies/load.h"
+#include "derived/index/article_index.h"
 #include "formats/text.h"
 
 namespace headwater {
@@ -90,6 +91,27 @@ std::vector<Mention> mentions_in(const Directory& directory, Text text, Date day
   return mentions;
 }
 
+using MentionRows = RowWriter<Text, Text, Text, Text, Text>;
+
+void find_in_all(const ComputedTable::Inputs& inputs, MentionRows rows) {
+  if (inputs.rows.empty()) return;
+  const Directory directory = load_directory(inputs.workspace, inputs.clocks);
+  for (const Report::Row& row : inputs.rows) {
+    const auto text = [&](std::size_t column) { return row[column].get<Text>(); };
+    for (const auto& [company, field, written, rule] :
+         mentions_in_article(directory, text(2), text(3), utc_date(from_micros(row[1]))))
+      rows.add(text(0), company->id, field, written, rule);
+  }
+}
+
+void take_from(ArticleIndex& index, const Workspace& workspace, MentionRows rows) {
+  index.refresh(workspace);
+  if (index.size() == 0) return;
+  index.refresh_mentions(load_directory(workspace), workspace.interrupt);
+  for (const auto& [article_id, company_id, field, written, rule] : index.mentions())
+    rows.add(article_id, company_id, field, written, rule);
+}
+
 }  // namespace
 
 std::vector<ArticleMention> mentions_in_article(const Directory& directory, Text title, Text opening, Date day) {
@@ -103,26 +125,19 @@ std::vector<ArticleMention> mentions_in_article(const Directory& directory, Text
   return all;
 }
 
-ComputedTable company_mentions() {
-  const auto compute = [](const ComputedTable::Inputs& inputs, auto rows) {
-    if (inputs.rows.empty()) return;
-    const Directory directory = load_directory(inputs.workspace, inputs.clocks);
-    for (const Report::Row& row : inputs.rows) {
-      const auto text = [&](std::size_t column) { return row[column].template get<Text>(); };
-      for (const auto& [company, field, written, rule] :
-           mentions_in_article(directory, text(2), text(3), utc_date(from_micros(row[1]))))
-        rows.add(text(0), company->id, field, written, rule);
-    }
+ComputedTable company_mentions(ArticleIndex* index) {
+  const auto texts = fmt::format(
+      "select article_id, epoch_us(coalesce(published_at, collected_at)) as micros, coalesce(title, '') as headline, "
+      "left(coalesce(summary, snippet, ''), {}) as opening from _items",
+      summary_characters_read);
+  const auto compute = [index](const ComputedTable::Inputs& inputs, MentionRows rows) {
+    index == nullptr ? find_in_all(inputs, rows) : take_from(*index, inputs.workspace, rows);
   };
   return computed_table(
       "company_mentions", "The companies that each article names in its title or at the start of its summary.",
-      fmt::format("select article_id, epoch_us(coalesce(published_at, collected_at)) as micros, coalesce(title, '') as "
-                  "headline, "
-                  "left(coalesce(summary, snippet, ''), {}) as opening from _items",
-                  summary_characters_read),
-      compute, key<Text>("article_id", "the article"), key<Text>("company_id", "the company"),
-      column<Text>("field", "title, or else summary"), column<Text>("written", "the name as it stands there"),
-      column<Text>("rule", "what matched it"));
+      index == nullptr ? texts : "", compute, key<Text>("article_id", "the article"),
+      key<Text>("company_id", "the company"), column<Text>("field", "title, or else summary"),
+      column<Text>("written", "the name as it stands there"), column<Text>("rule", "what matched it"));
 }
 
 }  // namespace headwater

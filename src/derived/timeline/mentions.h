@@ -8,6 +8,8 @@
 
 namespace headwater {
 
+class ArticleIndex;
+
 inline constexpr int summary_characters_read = 300;
 
 struct ArticleMention {
@@ -19,7 +21,8 @@ struct ArticleMention {
 // Each company once, where it is first named. `opening` is the start of the summary.
 std::vector<ArticleMention> mentions_in_article(const Directory& directory, Text title, Text opening, Date day);
 
-// `company_mentions`: the companies that each article names. It reads the tables of articles.
-ComputedTable company_mentions();
+// `company_mentions`: the companies that each article names. They come from `index`, or without one are
+// found afresh in the tables of articles.
+ComputedTable company_mentions(ArticleIndex* index);
 
 }  // namespace headwater
