@@ -40,6 +40,10 @@ class Environment:
             package = Package(record["name"], record["version"], record.get("license", ""), info, tuple(texts))
             self._owners |= {self.prefix / name: package for name in record["files"]}
 
+    @property
+    def packages(self) -> set[Package]:
+        return set(self._owners.values())
+
     def owners(self, files: Iterable[Path]) -> set[Package]:
         packages = {self._owners[path.resolve()] for path in files}
         if gone := sorted(package.name for package in packages if not package.info.is_dir()):

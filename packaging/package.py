@@ -30,7 +30,7 @@ def main() -> None:
         installed = scratch / "installed"
         output_of("cmake", "--install", args.build, "--prefix", installed, "--strip")
         version = output_of(installed / "bin/headwater", "--version").split()[-1]
-        write_licences(installed, environment.compiled_in(args.build))
+        write_licences(installed, environment.compiled_in(args.build), environment)
         write_console_licences(installed)
         wheel = make_wheel(scratch / "wheel")
         made = [

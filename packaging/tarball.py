@@ -32,7 +32,7 @@ def make_tarball(installed: Path, version: str, environment: Environment, scratc
     for name, path in files.items():
         (tree / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, tree / name)
-    write_licences(tree, environment.owners(files.values()))
+    write_licences(tree, environment.owners(files.values()), environment)
 
     # RPATH, unlike RUNPATH, wins over LD_LIBRARY_PATH, and serves the libraries that libraries load.
     output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program)

@@ -47,10 +47,33 @@ def test_it_trusts_the_system_and_knows_its_zones_on_a_bare_machine(project, tre
         shutil.rmtree(project.data)
 
 
-def test_it_carries_licences_and_no_path_of_the_machine_that_built_it(tree):
-    licences = {folder.name: list(folder.iterdir()) for folder in (tree / "share/doc/headwater/licenses").iterdir()}
-    assert {"libarrow", "libduckdb", "openssl", "libstdcxx", "nlohmann_json", "tzdata", "preact"} <= set(licences)
-    assert [name for name, files in licences.items() if len(files) < 2] == ["libsqlite"]  # in the public domain
+def test_each_library_comes_with_its_whole_licence_and_the_address_of_its_source(tree):
+    folders = {folder.name: folder for folder in (tree / "share/doc/headwater/licenses").iterdir()}
+    assert {"libarrow", "libduckdb", "openssl", "libstdcxx", "nlohmann_json", "tzdata", "preact"} <= set(folders)
+    # Words from deep inside each text.
+    phrases = {
+        "GPL-3.0": ["Conveying Non-Source Forms", "Interpretation of Sections 15 and 16"],
+        "GCC-exception": ["No Weakening of GCC Copyleft"],
+        "LGPL-2.1": ["work that uses the Library", "END OF TERMS AND CONDITIONS"],
+        "Apache-2.0": ["Accepting Warranty or Additional Liability"],
+        "blessing": ["May you share freely"],
+    }
+    met = set()
+    for name, folder in folders.items():
+        about = dict(line.split(": ", 1) for line in (folder / "ABOUT").read_text().splitlines()[1:])
+        assert re.fullmatch(r"https?://\S+", about["Source"]), name
+        files = [path for path in folder.iterdir() if path.is_file() and path.name != "ABOUT"]
+        text = " ".join(word for path in files for word in path.read_text(errors="replace").split())
+        assert len(text) > 200, name
+        for licence in filter(about["Licence"].__contains__, phrases):
+            met.add(licence)
+            assert [phrase for phrase in phrases[licence] if phrase not in text] == [], name
+        assert (folder / "recipe").is_dir() == ("GPL" in about["Licence"]), name
+    assert met == set(phrases)
+    assert "/gcc-" in (folders["libstdcxx"] / "ABOUT").read_text()
+
+
+def test_it_carries_no_path_of_the_machine_that_built_it(tree):
     for path in (path for path in tree.rglob("*") if path.is_file()):
         content = path.read_bytes()
         assert sys.prefix.encode() not in content, path
