@@ -1,4 +1,4 @@
-"""Measures `headwater serve`: a thousand feeds on schedule, idle and in a soak, and a million articles during backfills.
+"""Measures `headwater serve`: a thousand feeds on schedule, idle and soaked, and a million articles during backfills.
 
 Usage: serving.py PROGRAM [feeds|soak|articles] [COUNT]
 """
@@ -229,7 +229,11 @@ def measure_articles(program: Path, folder: Path, articles: int) -> None:
 
 
 if __name__ == "__main__":
-    for part, measure, size in (("feeds", measure_feeds, 1000), ("soak", measure_soak, 1000), ("articles", measure_articles, 1_000_000)):
+    for part, measure, size in (
+        ("feeds", measure_feeds, 1000),
+        ("soak", measure_soak, 1000),
+        ("articles", measure_articles, 1_000_000),
+    ):
         if sys.argv[2:3] in ([], [part]):
             with tempfile.TemporaryDirectory() as scratch:
                 measure(Path(sys.argv[1]).resolve(), Path(scratch), int(sys.argv[3]) if sys.argv[3:] else size)

@@ -52,7 +52,7 @@ Report check_quality(const Workspace& workspace, const std::vector<Work>& jobs, 
     Run run(workspace, work, "check");
     Findings findings;
     run.attempt([&] {
-      findings = check_units(work, survey(workspace, work, days_to_cover(workspace, work, limits)));
+      findings = check_units(workspace, work, survey(workspace, work, days_to_cover(workspace, work, limits)));
       for (const Table* table : work.info.tables) check_rows(workspace, *table, findings);
     });
     run.add_findings(findings);

@@ -23,7 +23,7 @@ void examine(const Workspace& workspace, const Work& work, Condition& condition)
     note(condition, Health::failing,
          fmt::format("{}: {}", fault->unit.label(), fault->fault.value_or(UnitRecord{}).detail));
   }
-  for (const auto& finding : {check_freshness(standings, now, work.source.every), completeness}) {
+  for (const auto& finding : {check_freshness(workspace, work.source, standings, now), completeness}) {
     if (finding.grade == Grade::failed) note(condition, Health::stale, finding.detail);
   }
   const auto last = workspace.catalog().read([&](Connection& db) { return catalog::last_run(db, work.id); });

@@ -90,6 +90,11 @@ class Job {
   // A pure function of the capture and the source's settings: no network, clock, locale or catalog.
   virtual void parse(const Capture& capture, std::size_t part, Sink& sink) const = 0;
 
+  // How long the publisher asks to be left alone between runs, as told by the cursors that `settle` left for its keys.
+  // The scheduler waits for it; `run` does not.
+  using CursorOf = std::function<std::string(const std::string& key)>;
+  [[nodiscard]] virtual Duration asked_pause(const CursorOf& /*cursor_of*/) const { return {}; }
+
   // For `import`: is this file mine, and what does it stand for? Throws a usage error if it is but cannot tell.
   [[nodiscard]] virtual std::optional<Import> adopt(const File& /*file*/) const { return {}; }
 

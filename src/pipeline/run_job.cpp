@@ -29,7 +29,7 @@ Instant next_publication(const std::vector<Standing>& standings, Instant now) {
 
 // No silence: each unit that is still wrong is named, be it from this run or an earlier one.
 void validate(Run& run, const std::vector<Standing>& standings) {
-  run.add_findings(check_units(run.work(), standings));
+  run.add_findings(check_units(run.workspace(), run.work(), standings));
   for (const auto& standing : standings) {
     if (standing.fault && standing.is_at_fault()) {
       run.add_problem(fmt::format("{}: {}", standing.unit.label(), standing.fault->detail),

@@ -115,9 +115,23 @@ std::vector<Unit> owed_units(const std::vector<Standing>& standings, Instant now
   return owed | std::views::keys | std::views::as_rvalue | std::ranges::to<std::vector>();
 }
 
-Findings check_units(const Work& work, const std::vector<Standing>& standings) {
+Duration asked_pause(const Workspace& workspace, const Source& source) {
+  Duration longest{};
+  for (const auto& job : source.jobs) {
+    const auto cursor_of = [&](const std::string& key) {
+      const auto records = workspace.catalog().read([&](Connection& db) {
+        return UnitBook::checkpoints(db, {source.name, job->info().name}).find(key, undated);
+      });
+      return records.empty() ? "" : records.front().cursor;
+    };
+    longest = std::max(longest, job->asked_pause(cursor_of));
+  }
+  return longest;
+}
+
+Findings check_units(const Workspace& workspace, const Work& work, const std::vector<Standing>& standings) {
   const Finding completeness = check_completeness(standings, wall_clock());
-  const Finding freshness = check_freshness(standings, wall_clock(), work.source.every);
+  const Finding freshness = check_freshness(workspace, work.source, standings, wall_clock());
   Findings findings;
   for (const Table* table : work.info.tables) {
     findings.add(table->name(), check::completeness, completeness);
@@ -143,7 +157,9 @@ Finding check_completeness(const std::vector<Standing>& standings, Instant now) 
   return finding;
 }
 
-Finding check_freshness(const std::vector<Standing>& standings, Instant now, Duration every) {
+Finding check_freshness(const Workspace& workspace, const Source& source, const std::vector<Standing>& standings,
+                        Instant now) {
+  const Duration every = std::max(source.every, asked_pause(workspace, source));
   std::map<std::string_view, const Standing*> newest;  // of each key
   for (const auto& standing : standings) {
     const bool recurs = standing.unit.days || standing.unit.final_at == never;

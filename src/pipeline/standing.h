@@ -40,13 +40,17 @@ std::vector<Standing> assess(Connection& db, const JobId& of, const std::vector<
 // What is owed, with adjoining days of one unit joined again. Units that have never failed come first.
 std::vector<Unit> owed_units(const std::vector<Standing>& standings, Instant now, bool refetch);
 
+// The longest pause between runs that a source's publisher asks for. Mostly zero.
+Duration asked_pause(const Workspace& workspace, const Source& source);
+
 // Both of the next two, for each of the job's tables.
-Findings check_units(const Work& work, const std::vector<Standing>& standings);
+Findings check_units(const Workspace& workspace, const Work& work, const std::vector<Standing>& standings);
 
 // Every unit that is due is done.
 Finding check_completeness(const std::vector<Standing>& standings, Instant now);
 
-// The newest unit that is due is done, and no poll is older than a few times `every`.
-Finding check_freshness(const std::vector<Standing>& standings, Instant now, Duration every);
+// The newest unit that is due is done, and no poll is older than a few of the source's pauses.
+Finding check_freshness(const Workspace& workspace, const Source& source, const std::vector<Standing>& standings,
+                        Instant now);
 
 }  // namespace headwater

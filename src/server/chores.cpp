@@ -28,18 +28,18 @@ void log_result(const RunResult& result, const Log& log) {
 
 }  // namespace
 
-Instant first_due(const Workspace& workspace, const Source& source) {
+Instant last_began(const Workspace& workspace, const Source& source) {
   return workspace.catalog().read([&](Connection& db) {
     if (!catalog::source_status(db, source.name).first_run_at) return Instant();  // any runs are of a purged namesake
-    Instant due = never;
+    Instant began = never;
     for (const auto& job : source.jobs) {
       const Job::Info info = job->info();
       const auto last = catalog::last_run(db, {source.name, info.name});
       // Only a run can tell what a job that goes by a calendar is owed, and when it is next.
       if (!info.whole_by_default || !last || last->status != RunStatus::completed) return Instant();
-      due = std::min(due, last->started_at + source.every);
+      began = std::min(began, last->started_at);
     }
-    return due;
+    return began;
   });
 }
 

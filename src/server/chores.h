@@ -8,8 +8,8 @@
 
 namespace headwater::server {
 
-// When a source is first due in this process: where its last run, in any, left off.
-Instant first_due(const Workspace& workspace, const Source& source);
+// When a source's last run began, in any process. Zero if it should run at once, whatever its pace.
+Instant last_began(const Workspace& workspace, const Source& source);
 
 // Runs all of a source's jobs, and logs how they ended. Returns when there is next something to ask for, should that
 // be before its next tick: the provider publishes, a pause ends, or a spent budget is free again.

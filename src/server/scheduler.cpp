@@ -1,14 +1,14 @@
 #include "server/scheduler.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 
 #include "app/alerts.h"
 #include "app/collecting.h"
 #include "catalog/sources.h"
 #include "pipeline/fold_pool.h"
+#include "pipeline/standing.h"
 #include "server/chores.h"
+#include "server/memory.h"
 
 namespace headwater::server {
 namespace {
@@ -54,13 +54,17 @@ Scheduler::~Scheduler() {
 
 void Scheduler::loop() {
   std::unique_lock lock(mutex_);
+  Clock::time_point released_at;
   while (!interrupt_.raised()) {
     Duration pause = 1s;
     try {
       const bool any_ended = std::erase_if(errands_, [](const Errand& errand) { return errand.is_done; }) > 0;
       follow_settings();
       pause = std::clamp<Duration>(start_what_is_due() - wall_clock(), 20ms, pause);
-      if (any_ended && errands_.empty()) malloc_trim(0);
+      if (any_ended && (errands_.empty() || Clock::now() - released_at > 1s)) {
+        release_free_memory();
+        released_at = Clock::now();
+      }
     } catch (const std::exception& exception) {
       log_.error("cannot schedule", exception);
     }
@@ -78,12 +82,12 @@ void Scheduler::follow_settings() {
     const Source* old = followed_ ? followed_->find_source(source.name) : nullptr;
     Slot& slot = slots_[source.name];
     slot.is_scheduled = options_.is_on && (options_.only.empty() || options_.only.contains(source.name));
-    if (old == nullptr) {
-      slot.due = first_due(project.open(), source);
-      continue;
+    if (old == nullptr || old->every != source.every) {
+      if (old == nullptr || slot.began == Instant()) slot.began = last_began(project.open(), source);
+      slot.asked = asked_pause(project.open(), source);
+      slot.due = slot.began + slot.pace(source);
     }
-    if (old->every != source.every)
-      slot.due = slot.began == Instant() ? first_due(project.open(), source) : slot.began + source.every;
+    if (old == nullptr) continue;
     if (keys_differ(*old, source)) {
       app::resume_source(project, source.name);
       slot.has_new_key = slot.running > 0;  // which may yet earn a pause with the old one
@@ -116,7 +120,7 @@ Instant Scheduler::start_what_is_due() {
   for (const Source& source : followed_->configuration().sources) {
     Slot& slot = slots_.at(source.name);
     if (!slot.is_scheduled || slot.suspensions > 0) continue;
-    slot.due = std::min(slot.due, now + source.every);  // the clock may have stepped back
+    slot.due = std::min(slot.due, now + slot.pace(source));  // the clock may have stepped back
     if (slot.running > 0) {
       // A run that hangs never gets to say that its source has gone stale.
       if (!followed_->configuration().on_failure.is_set() || slot.running > 1 || now < slot.checked + 3 * source.every)
@@ -149,14 +153,18 @@ void Scheduler::start_tick(const Source& source, Slot& slot) {
   slot.checked = now;
   if (collects) {
     slot.began = now;
-    slot.due = now + source.every;
+    slot.due = now + slot.pace(source);
   }
   start(source.name, [=, this, &slot](Project& project, const Source& its_source) {
     if (has_new_key) app::resume_source(project, its_source.name);
     const Instant wanted = collects ? collect_source(project, its_source, {}, log_) : never;
+    const Duration asked = asked_pause(project.open(), its_source);
     {
       const std::scoped_lock lock(mutex_);
-      slot.due = std::min(slot.due, wanted);
+      // Unless something has made it due sooner meanwhile, what this poll has learnt sets the next.
+      const bool is_as_planned = slot.due == slot.began + slot.pace(its_source);
+      slot.asked = asked;
+      slot.due = std::min(is_as_planned ? slot.began + slot.pace(its_source) : slot.due, wanted);
     }
     if (!project.interrupt().raised()) apply_retention(project, its_source, pruned_on, log_);
   });

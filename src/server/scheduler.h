@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <future>
 #include <list>
@@ -42,9 +43,12 @@ class Scheduler {
   using Clock = std::chrono::steady_clock;
   struct Slot {
     Instant began{}, due{}, checked{};
+    Duration asked{};  // the pause that its publisher asks for
     Date pruned_on{};
     int running = 0, suspensions = 0;
     bool is_scheduled = false, has_new_key = false;
+
+    [[nodiscard]] Duration pace(const Source& source) const { return std::max(source.every, asked); }
   };
   struct Errand {
     Errand(std::string its_source, const Interrupt* parent) : source(std::move(its_source)), interrupt(parent) {}

@@ -1,6 +1,5 @@
 #include "server/serve.h"
 
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "base/offline.h"
 #include "live/live.h"
 #include "server/guard.h"
+#include "server/memory.h"
 #include "server/route.h"
 
 namespace headwater::server {
@@ -17,8 +17,7 @@ namespace {
 
 void prepare_process() {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  // Threads come and go with the runs, and each arena keeps what its last thread freed.
-  mallopt(M_ARENA_MAX, 2);  // NOLINT(concurrency-mt-unsafe): no thread has started
+  limit_kept_memory();
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::min<rlim_t>(files.rlim_max, 65'536);

@@ -9,7 +9,7 @@ import pytest
 from sandbox import fred
 from sandbox.messages import Reply
 from support.finra import ROWS_A_DAY, TABLE
-from support.news import TIME, add_feed
+from support.news import TIME, add_feed, item
 from support.server import Server, eventually
 
 
@@ -46,6 +46,22 @@ def test_a_day_is_asked_for_when_it_is_published_and_not_on_the_next_tick(projec
     project.travel_to("2024-03-05T17:59:52-05:00")
     with Server(project) as server:
         eventually(lambda: server.logged(f"{ROWS_A_DAY} rows added"))
+
+
+def test_a_feeds_ttl_sets_the_pace_for_up_to_a_day_and_does_not_make_it_stale(project, sandbox):
+    minutes = {"hourly": 60, "yearly": 525_600, "hurried": 60}
+    for paper, ttl in minutes.items():
+        feed = f"<rss><channel><ttl>{ttl}</ttl><item>{item('One', 1)}</item></channel></rss>"
+        sandbox.pages[f"/news/{paper}/rss.xml"] = Reply(feed.encode())
+        add_feed(project, paper, every="1s", obey_ttl=paper != "hurried")
+    for polls in (5, 7):  # the second time, from what the catalog remembers
+        with Server(project) as server:
+            eventually(lambda polls=polls: asked(sandbox, "hurried") >= polls)
+            rows = {row["source"]: row for row in server.rows("/status")}
+        for paper, hours in (("hourly", 1), ("yearly", 24)):
+            wait = datetime.fromisoformat(rows[paper]["next_run_at"]) - datetime.now(UTC)
+            assert (asked(sandbox, paper), round(wait / timedelta(hours=1)), rows[paper]["health"]) == (1, hours, "ok")
+    assert project.row("run", "hourly")["requests"] == 1
 
 
 def test_a_restart_keeps_the_schedule_and_only_named_sources_run(project, sandbox):

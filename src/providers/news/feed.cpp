@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/strings.h"
 #include "formats/web_text.h"
 #include "providers/news/address.h"
@@ -11,10 +13,15 @@ namespace {
 
 class FeedPoll final : public Poll {
  public:
-  using Poll::Poll;
+  FeedPoll(const Options& options, bool obeys_ttl) : Poll(options, {options.url}), obeys_ttl_(obeys_ttl) {}
 
   std::vector<Reply> fetch(const Task& task, Session& session) const override {
     return {session.get(conditional_request(task.units.front()))};
+  }
+
+  [[nodiscard]] Duration asked_pause(const CursorOf& cursor_of) const override {
+    if (!obeys_ttl_) return {};
+    return std::min<Duration>(Bookmark::of({.cursor = cursor_of(options().url)}).time_to_live, one_day);
   }
 
   [[nodiscard]] std::optional<Import> adopt(const File& file) const override {
@@ -31,12 +38,15 @@ class FeedPoll final : public Poll {
     throw Error(ErrorKind::unparsable, "the reply is not RSS, Atom or JSON Feed; it begins {}",
                 excerpt(trim(text.view())));
   }
+
+  bool obeys_ttl_;
 };
 
 Connector open(const SourceContext& source) {
   Options options(source);
   read_address(source.settings, options);
-  return connect(source, options, std::make_shared<FeedPoll>(options, std::vector{options.url}));
+  const bool obeys_ttl = source.settings.flag("obey_ttl").value_or(true);
+  return connect(source, options, std::make_shared<FeedPoll>(options, obeys_ttl));
 }
 
 constexpr std::string_view example =

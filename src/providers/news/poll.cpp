@@ -41,7 +41,8 @@ Verdict judge(const Reply& reply) {
 Bookmark Bookmark::of(const Unit& unit) {
   if (unit.cursor.empty()) return {};
   const Json json = Json::parse(unit.cursor);
-  return {json.at("moved_to"), json.at("newest"), from_micros(json.at("newest_time")), json.value("has_ended", false)};
+  return {json.at("moved_to"), json.at("newest"), from_micros(json.at("newest_time")), json.value("has_ended", false),
+          1min * json.value("ttl", std::int64_t{0})};
 }
 
 Job::Info Poll::info() const {
@@ -65,9 +66,9 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
   for (const Reply& reply : capture.replies) {
     const Listing listing = read(reply);
     mark.has_ended = listing.has_ended;
+    mark.time_to_live = listing.time_to_live.value_or(Duration());
     if (const auto ttl = listing.time_to_live)
-      detail = fmt::format("the feed's ttl asks for {} between polls; `every` sets the pace",
-                           format_count(*ttl / 1min, "minute"));
+      detail = fmt::format("the feed's ttl asks for {} between polls", format_count(*ttl / 1min, "minute"));
     seen.append_range(write_items(listing, reply, options_, days, sink));
   }
   if (capture.replies.front().moved) mark.moved_to = capture.replies.front().final_url;
@@ -92,7 +93,8 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
   const Json cursor{{"moved_to", mark.moved_to},
                     {"newest", mark.newest},
                     {"newest_time", to_micros(mark.newest_time)},
-                    {"has_ended", mark.has_ended}};
+                    {"has_ended", mark.has_ended},
+                    {"ttl", mark.time_to_live / 1min}};
   sink.settle(unit, seen.empty() ? Outcome::empty : Outcome::collected, joins_up ? detail : gap, to_text(cursor));
 }
 

@@ -10,6 +10,7 @@ struct Bookmark {
   std::vector<std::string> newest{};  // some ids, to tell whether the next poll reaches back to this one
   Instant newest_time{};
   bool has_ended = false;
+  Duration time_to_live{};
 
   static Bookmark of(const Unit& unit);
 };
