@@ -80,29 +80,27 @@ bool Cache::touch(const Path& path) { return utimensat(AT_FDCWD, path.c_str(), n
 
 void Cache::keep(const File& file, const Path& path) {
   if (file.size() <= limit_) file.sync();  // SQL trusts what it finds here, after a power cut too
-  if (!admit(file.size() - size_or_zero(path), [&] { link_as(file, path); })) drop(path);
+  admit(path, file.size(), [&] { link_as(file, path); });
 }
 
 void Cache::rename(const Path& from, const Path& to) {
-  if (admit(size_or_zero(from), [&] { move_file(from, to); })) return;
-  drop(from);
-  drop(to);
+  if (!admit(to, size_or_zero(from), [&] { move_file(from, to); })) drop(from);
 }
 
-bool Cache::admit(std::int64_t growth, const std::function<void()>& put) {
-  if (growth > limit_) return false;
+bool Cache::admit(const Path& path, std::int64_t size, const std::function<void()>& put) {
   const std::scoped_lock lock(admitting_);
   while (!evicting_.try_lock(tally_slot)) Interrupt().sleep(1ms);
   const std::shared_ptr<void> unlock(nullptr, [this](void* /*unused*/) { evicting_.unlock(tally_slot); });
 
+  const std::int64_t growth = size - size_or_zero(path);
   std::int64_t held = limit_;
   const std::span tally(reinterpret_cast<char*>(&held), sizeof held);
   if (evicting_.size() > 0) evicting_.read(0, tally);
-  if (held + growth > limit_) held = trim(limit_ - std::max(growth, limit_ / 16));
+  if (size <= limit_ && held + growth > limit_) held = trim(limit_ - std::max(growth, limit_ / 16));
   const bool fits = growth <= 0 || held + growth <= limit_;
   if (fits) held += growth;
   evicting_.write(0, std::string_view(tally));
-  if (fits) put();
+  fits ? put() : drop(path);
   return fits;
 }
 

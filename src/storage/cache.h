@@ -33,8 +33,8 @@ class Cache {
 
  private:
   void unpin(std::int64_t slot);
-  // Calls `put`, which adds `growth` bytes to the folder, unless no room can be made for them.
-  bool admit(std::int64_t growth, const std::function<void()>& put);
+  // Calls `put`, which replaces `path` by `size` bytes. If no room can be made for them, it leaves no file there.
+  bool admit(const Path& path, std::int64_t size, const std::function<void()>& put);
   // Evicts until the folder holds at most `target` bytes, or only what is pinned. Returns how many it then holds.
   std::int64_t trim(std::int64_t target);
 
