@@ -1,6 +1,9 @@
 #include "catalog/folds.h"
 
 #include <algorithm>
+#include <limits>
+#include <tuple>
+#include <utility>
 
 namespace headwater {
 
@@ -58,6 +61,27 @@ void add_overlapping(Connection& db, std::vector<Extent>& found, const Footprint
            partition.table->name(), partition.name, parameters...)) {
     Box box = Box::from_json(Json::parse(text));
     if (overlaps(region, box)) found.emplace_back(partition, std::move(box), is_scope, PieceId{capture, part});
+  }
+}
+
+// Every poll declares its scope again, and only the first time counts. So each page goes on after the last one's box.
+void add_first_scopes(Connection& db, std::vector<Extent>& found, const Footprint::value_type& place, int64_t low,
+                      int64_t high) {
+  constexpr std::size_t page_size = 100;
+  const auto& [partition, region] = place;
+  std::tuple last(low, std::numeric_limits<int64_t>::min(), string());
+  for (std::size_t got = page_size; got == page_size;) {
+    const auto page = db.select<int64_t, int64_t, string, Instant, std::size_t>(
+        "select high, low, box, capture_id, part from extents where table_name = ? and partition_name = ? "
+        "and is_scope = 1 and (high, low, box) > (?, ?, ?) and low <= ? order by high, low, box, capture_id limit ?",
+        partition.table->name(), partition.name, std::get<0>(last), std::get<1>(last), std::get<2>(last), high,
+        page_size);
+    got = page.size();
+    for (const auto& [its_high, its_low, text, capture, part] : page) {
+      if (const std::tuple next(its_high, its_low, text); std::exchange(last, next) == next) continue;
+      Box box = Box::from_json(Json::parse(text));
+      if (overlaps(region, box)) found.emplace_back(partition, std::move(box), true, PieceId{capture, part});
+    }
   }
 }
 
@@ -129,7 +153,8 @@ std::vector<Extent> extents_within(Connection& db, const Footprint& footprint, b
   std::vector<Extent> found;
   for (const auto& place : footprint) {
     const auto [low, high] = hull(place.second).rough_bounds(place.first.table->locator());
-    add_overlapping(db, found, place, "is_scope in (1, ?) and high >= ? and low <= ?", only_scopes, low, high);
+    only_scopes ? add_first_scopes(db, found, place, low, high)
+                : add_overlapping(db, found, place, "high >= ? and low <= ?", low, high);
   }
   return found;
 }

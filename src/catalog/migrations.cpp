@@ -90,7 +90,8 @@ create table extents (
 create index extents_by_capture on extents (capture_id, part);
 create index extents_by_generation on extents (table_name, partition_name, generation);
 create index extents_by_order on extents (table_name, partition_name, capture_id);
-create index extents_by_place on extents (table_name, partition_name, is_scope, high, low);
+create index extents_by_place on extents (table_name, partition_name, high, low);
+create index extents_of_scopes on extents (table_name, partition_name, high, low, box, capture_id) where is_scope = 1;
 create table table_files (
   path text primary key, table_name text not null, partition_name text not null, versions text not null,
   row_count bigint not null, size bigint not null, checksum bigint not null, layout text not null,
