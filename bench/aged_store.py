@@ -8,8 +8,9 @@ import shutil
 import sys
 import tempfile
 from datetime import timedelta
+from itertools import groupby
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 from sandbox import everything
 from sandbox.server import Sandbox
@@ -22,19 +23,21 @@ RUNS = 7
 NEW_STORE_ROUNDS = 2
 
 
-def age(binary: Path, folder: Path, sandbox: Sandbox, rounds: int) -> None:
+def age(binary: Path, folder: Path, sandbox: Sandbox, rounds: int, stride: int) -> None:
     """Goes on from where an earlier call stopped."""
-    record = folder / "rounds.txt"  # the CPU seconds of each
-    done = len(record.read_text().split()) if record.exists() else 0
-    if done > rounds:
-        sys.exit(f"{folder} has had {done:,} rounds already; give more --days or another --keep")
+    record = folder / "rounds.txt"  # the number and the CPU seconds of each
+    record.touch()
+    played = {int(number): float(cost) for number, cost in map(str.split, record.read_text().splitlines())}
+    if (done := max(played, default=-1) + 1) > rounds:
+        sys.exit(f"{folder} is older than that already; give more --days or another --keep")
+    numbers = range(done, rounds, stride)
     with record.open("a", buffering=1) as lines:
-        for seconds in time_lapse.play(binary, folder, sandbox, range(done, rounds)):
-            print(seconds, file=lines)
-    costs = [float(seconds) for seconds in record.read_text().split()]
-    days = [mean(costs[first : first + ROUNDS_A_DAY]) for first in range(0, rounds, ROUNDS_A_DAY)]
-    months = (f"{1000 * median(days[first : first + 30]):.0f}" for first in range(0, len(days), 30))
-    print(f"{rounds:,} rounds. CPU ms of one, by the month:", *months)
+        for number, seconds in zip(numbers, time_lapse.play(binary, folder, sandbox, numbers), strict=True):
+            played[number] = seconds
+            print(number, seconds, file=lines)
+    months = groupby(played.items(), lambda one: moment_of(one[0]).month)
+    costs = (f"{1000 * median(cost for _, cost in month):.0f}" for _, month in months)
+    print(f"{len(played):,} of {rounds:,} rounds were played. CPU ms of one, by the month:", *costs)
 
 
 def commands(binary: Path, store: Store, last_round: int) -> list[tuple[str, ...]]:
@@ -84,6 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, required=True)
     parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--stride", type=int, default=1, help="play only every so many rounds, to get there sooner")
     parser.add_argument("--keep", type=Path, help="keep the aged store here, and go on from what is there")
     args = parser.parse_args()
     binary, rounds = args.binary.resolve(), args.days * ROUNDS_A_DAY
@@ -91,7 +95,7 @@ def main() -> None:
         new, aged = (Store(Path(scratch, name), None) for name in ("new", "aged"))
         original = args.keep or aged.folder
         time_lapse.write_settings(sandbox, original, new.folder)
-        age(binary, original, sandbox, rounds)
+        age(binary, original, sandbox, rounds, args.stride)
         if args.keep:  # the timed polls must not age it further
             shutil.copytree(original, aged.folder)
         list(time_lapse.play(binary, new.folder, sandbox, range(rounds - NEW_STORE_ROUNDS, rounds)))
