@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <set>
 
 #include "app/companies.h"
 #include "app/derived.h"
@@ -107,8 +108,9 @@ Report acknowledge(Project& project, const string& consumer, const std::vector<s
                                          "(select event_id from members where event_id in {0} or member in {0})",
                                          sql_list(event_ids)),
                              {{"", told}});
+  const auto known = found.rows | std::views::join | std::ranges::to<std::set>();
   for (const auto& id : event_ids) {
-    if (std::ranges::none_of(found.rows, [&](const Report::Row& row) { return row[0] == id || row[1] == id; }))
+    if (!known.contains(id))
       throw Error(ErrorKind::usage, "there is no event {}", excerpt(id))
           .with_hint("ids come from `headwater timeline`; nothing was acknowledged");
     report.add(consumer, id);

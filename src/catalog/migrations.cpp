@@ -66,7 +66,7 @@ create table fetches (
   fetch_id bigint primary key, source text not null, job text not null, run_id text not null,
   fetched_at bigint not null, url text not null, status bigint, error text, sha256 text, size bigint,
   open_task text, line text not null, last_capture_id bigint);
-create index fetches_by_body on fetches (sha256);
+create index fetches_by_body on fetches (sha256, source);
 create index fetches_by_source on fetches (source, fetch_id);
 create index fetches_of_open_tasks on fetches (source, job) where open_task is not null;
 create table captures (
@@ -102,6 +102,7 @@ create table write_manifests (
   manifest_id bigint primary key, run_id text not null, kind text not null, parser_version bigint not null,
   captures text not null, staged_files text not null, added_files text not null, removed_files text not null,
   committed_at bigint not null);
+create index manifests_by_run on write_manifests (run_id);
 create table postgres_copies (table_name text primary key, layout text not null, is_keyed bigint not null);
 
 create table data_quality_results (
