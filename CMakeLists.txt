@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(headwater VERSION 0.0.1 LANGUAGES CXX)
+project(headwater VERSION 0.1.0 LANGUAGES CXX)
 
 option(HEADWATER_TESTS "Build the test programs" OFF)
 
