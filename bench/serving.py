@@ -115,9 +115,13 @@ class Feeds:
         (self.folder / "next").write_text("".join(tables))
         (self.folder / "next").replace(self.folder / "headwater.toml")
 
-    def await_round(self, number: int) -> None:
-        while median(map(len, self.polls.values())) < number or len(self.sandbox.requests) < number * len(self.polls):
-            time.sleep(0.2)
+    def await_round(self, number: int, server: psutil.Process) -> tuple[float, float]:
+        """Gives the medians of the server's megabytes and open files meanwhile, since both swing with each run."""
+        samples: list[tuple[float, int]] = []
+        while not samples or len(self.sandbox.requests) < number * len(self.polls):
+            samples.append((megabytes_of(server, "VmRSS"), server.num_fds()))
+            time.sleep(0.1)
+        return median(sample[0] for sample in samples), median(sample[1] for sample in samples)
 
 
 def measure_feeds(program: Path, folder: Path, size: int) -> None:
@@ -125,7 +129,8 @@ def measure_feeds(program: Path, folder: Path, size: int) -> None:
         feeds = Feeds(sandbox, folder, size, fault_share=0)
         feeds.poll_every("1m")
         with serving(program, folder) as (server, _):
-            feeds.await_round(3)
+            while len(sandbox.requests) < 3 * size:
+                time.sleep(0.2)
             feeds.poll_every("1h")
             time.sleep(5)
             busy = cpu_of(server)
@@ -142,11 +147,15 @@ def measure_soak(program: Path, folder: Path, size: int) -> None:
         feeds.poll_every("1s")
         print(f"{size} feeds with no pause between rounds, and a fault in one poll of 50:")
         with serving(program, folder) as (server, _):
-            for number in range(1, 15):
-                feeds.await_round(number)
-                usage = f"{megabytes_of(server, 'VmRSS'):.0f} MB, {server.num_fds()} files"
-                print(f"  round {number}: {usage}, {server.num_threads()} threads", flush=True)
-            print(f"  peak {peak_of(server):.0f} MB")
+            for number in range(1, 13):
+                megabytes, files = feeds.await_round(number, server)
+                print(f"  round {number}: {megabytes:.0f} MB, {files:.0f} files", flush=True)
+            feeds.poll_every("1h")
+            time.sleep(10)
+            busy = cpu_of(server)
+            time.sleep(10)
+            print(f"  peak {peak_of(server):.0f} MB; then at rest {megabytes_of(server, 'VmRSS'):.0f} MB,", end=" ")
+            print(f"{server.num_fds()} files and {(cpu_of(server) - busy) / 10:.2%} of a core")
 
 
 def time_calls(client: http.client.HTTPConnection, name: str, query: Callable[[], dict[str, str]], calls: int) -> None:

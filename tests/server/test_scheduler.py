@@ -204,4 +204,4 @@ def test_a_soak_with_faults_leaks_no_file_thread_or_memory(project, sandbox):
     # Each of the 210 runs between would show as one more. What may differ is how full the pools are.
     assert later["files"] <= warm["files"] + 30
     assert later["threads"] <= warm["threads"] + 4
-    assert later["megabytes"] <= warm["megabytes"] + 25
+    assert later["megabytes"] <= warm["megabytes"] + 10
