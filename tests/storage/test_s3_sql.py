@@ -1,7 +1,6 @@
 """SQL on S3, over tables that the cache cannot hold."""
 
 import contextlib
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,11 +14,14 @@ YEAR = ("--from", "2024-01-01", "--to", "2024-12-31")
 
 
 def cache_size(project):
-    total = 0
-    for entry in os.scandir(project.data / "cache"):
+    """A look that meets a change is repeated, or it could count a file with the one that takes its place."""
+    folder = project.data / "cache"
+    while True:
         with contextlib.suppress(FileNotFoundError):
-            total += entry.stat().st_size
-    return total
+            sizes = {path: path.stat().st_size for path in folder.iterdir()}
+            if set(folder.iterdir()) == set(sizes):
+                return sum(sizes.values())
+        assert folder.is_dir()
 
 
 def drop_cache(project):
