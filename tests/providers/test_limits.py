@@ -77,8 +77,10 @@ def test_a_reply_past_a_limit_is_quarantined(project, sandbox, limit):
     [
         ({"provider": "feed"}, json.dumps({"version": "1", "author": "a" * 10**6, "items": [{"id": 1}] * 10_000})),
         ({"provider": "web", "items": "a"}, f'<base href="/{"a" * 1900}/">' + "<a href=1>One</a>" * 60_000),
+        ({"provider": "feed"}, f"<feed><author>{'a' * 10**6}</author>{'<entry/>' * 10_000}</feed>"),
+        ({"provider": "feed"}, f"<feed><rights>{'a' * 10**6}</rights>{'<entry/>' * 10_000}</feed>"),
     ],
-    ids=["an author", "a base"],
+    ids=["an author", "a base", "an author in Atom", "a copyright line"],
 )
 def test_what_is_said_once_for_all_items_cannot_fill_the_memory(project, sandbox, settings, body):
     sandbox.pages["/list"] = Reply(body.encode())

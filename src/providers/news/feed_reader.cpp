@@ -66,7 +66,8 @@ string text_of(const Node& node, bool atom) {
 
 string base_at(const Node& node, const string& address) {
   const auto outer = node.parent() == nullptr ? address : base_at(*node.parent(), address);
-  return node.has_attribute("xml:base") ? resolve_link(outer, trim(node.attribute("xml:base"))) : outer;
+  const auto own_base = trim(node.attribute("xml:base"));
+  return own_base.empty() || outer.size() + own_base.size() > longest_base ? outer : resolve_link(outer, own_base);
 }
 
 // The children of an item or a channel.
@@ -204,8 +205,10 @@ std::optional<Listing> read_xml_feed(string_view xml, const string& address) {
     if (!is_listed || (&node != &*root && space_of(node, parent) == other && !is_named(*root, "rdf"))) continue;
     if (runs_to_the_end(node)) {
       listing.faults.emplace_back("the feed breaks off inside an item");
-    } else if (Item& item = listing.items.emplace_back(read_item(node, is_atom, address)); item.author.empty()) {
-      item.author = feed_author;
+    } else {
+      Item item = read_item(node, is_atom, address);
+      if (item.author.empty()) item.author = feed_author;
+      listing.add(std::move(item));
     }
   }
   if (listing.items.empty() && runs_to_the_end(*root)) throw Error(ErrorKind::unparsable, "the feed is cut off");
