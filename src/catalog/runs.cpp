@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "catalog/counters.h"
 
 namespace headwater::catalog {
@@ -63,8 +64,10 @@ std::optional<RunRecord> find_run(Connection& db, const string& run_id) {
 }
 
 std::optional<RunRecord> last_run(Connection& db, const JobId& of) {
-  return first_of(runs_where(db, "where source = ? and job = ? and kind = 'run' order by started_at desc limit 1",
-                             of.source, of.job));
+  // One that the user stopped says nothing of the source's health, and does not put off the next.
+  return first_of(runs_where(
+      db, "where source = ? and job = ? and kind = 'run' and coalesce(error, '') <> ? order by started_at desc limit 1",
+      of.source, of.job, std::string(name_of(ErrorKind::interrupted))));
 }
 
 std::vector<RunRecord> unfinished_runs(Connection& db) { return runs_where(db, "where finished_at is null"); }

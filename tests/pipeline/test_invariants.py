@@ -139,6 +139,7 @@ def test_ctrl_c_commits_what_is_done(new_project, project, sandbox):
         process.send_signal(signal.SIGINT)
         (run,) = json.loads(process.communicate()[0])
     assert (process.returncode, run["error"], run["rows_added"]) == (75, "interrupted", 13 * ROWS_A_DAY)
+    assert project.row("status")["health"] != "failing"
     sandbox.faults.clear()
     assert project.row("run", *month)["requests"] == 7
     undisturbed = new_project().configure("finra")
