@@ -27,8 +27,6 @@ const Facility* find_facility(std::string_view name) {
   return found == facilities.end() ? nullptr : found;
 }
 
-Date day_of(const Unit& unit) { return unit.days.value_or(Days{}).first; }
-
 Unit unit_for(const Facility& facility, Date day) {
   const Instant due = published_at(day);
   // Files often appear early, but never before the close at 16:00, or 13:00 on a half day.
@@ -41,7 +39,7 @@ Unit unit_for(const Facility& facility, Date day) {
 
 Request request_for(const Unit& unit) {
   return {fmt::format("https://cdn.finra.org/equity/regsho/daily/{}shvol{}.txt", unit.key,
-                      format_compact_date(day_of(unit)))};
+                      format_compact_date(unit.first_day()))};
 }
 
 // The one that stands before SHVOL, as in FINRA's own names; else the only one there is.
@@ -97,7 +95,7 @@ class ShortVolumeFetch final : public Job {
       sink.settle(unit, Outcome::unavailable, fmt::format("FINRA has no file (HTTP {})", reply.status));
       return;
     }
-    parse_daily_file(reply.body->bytes(), unit.key, day_of(unit), sink);
+    parse_daily_file(reply.body->bytes(), unit.key, unit.first_day(), sink);
   }
 
   [[nodiscard]] std::optional<Import> adopt(const File& file) const override {

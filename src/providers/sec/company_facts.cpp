@@ -30,8 +30,6 @@ struct Series {
   [[nodiscard]] auto key() const { return std::tie(taxonomy, name, unit); }
 };
 
-Maybe<Text> unless_empty(Text text) { return text.empty() ? Maybe<Text>() : text; }
-
 // A company's tens of thousands of facts share a few hundred dates, so each is parsed once.
 class DateReader {
  public:
