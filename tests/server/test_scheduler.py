@@ -3,6 +3,7 @@ import re
 import sys
 import time
 from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 
@@ -62,6 +63,18 @@ def test_a_feeds_ttl_sets_the_pace_for_up_to_a_day_and_does_not_make_it_stale(pr
             wait = datetime.fromisoformat(rows[paper]["next_run_at"]) - datetime.now(UTC)
             assert (asked(sandbox, paper), round(wait / timedelta(hours=1)), rows[paper]["health"]) == (1, hours, "ok")
     assert project.row("run", "hourly")["requests"] == 1
+
+
+def test_max_age_or_else_expires_sets_the_pace_too(project, sandbox):
+    expires = {"Expires": format_datetime(datetime.now(UTC) + timedelta(hours=3), usegmt=True)}
+    for paper, headers in {"aged": expires | {"Cache-Control": "public, Max-Age=7200"}, "expiring": expires}.items():
+        feed = f"<rss><channel><item>{item('One', 1)}</item></channel></rss>"
+        sandbox.pages[f"/news/{paper}/rss.xml"] = Reply(feed.encode(), headers=headers)
+        add_feed(project, paper, every="1s")
+    project.call("run")
+    with Server(project) as server:
+        due = eventually(lambda: all(times := [row["next_run_at"] for row in server.rows("/status")]) and times)
+    assert [round((datetime.fromisoformat(at) - datetime.now(UTC)) / timedelta(hours=1)) for at in due] == [2, 3]
 
 
 def test_a_restart_keeps_the_schedule_and_only_named_sources_run(project, sandbox):

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/quantities.h"
+#include "base/strings.h"
 #include "formats/links.h"
 #include "providers/news/dates.h"
 #include "providers/news/json_items.h"
@@ -23,6 +24,18 @@ Days days_of(const Unit& unit) {
 
 Instant time_of(const Item& item, const Zone& zone) {
   return read_date(item.published.empty() ? item.updated : item.published, zone).value_or(Dated{}).time;
+}
+
+// For how long its headers say that a reply stays fresh. By RFC 9111, `max-age` wins over `Expires`.
+Duration freshness_of(const Reply& reply, const Zone& zone) {
+  constexpr Text max_age = "max-age=";
+  const auto control = to_lower(find_param(reply.headers, "cache-control").value_or(""));
+  for (const Text directive : split(control, ',')) {
+    if (trim(directive).starts_with(max_age))
+      return 1s * parse_number<int>(trim(directive).substr(max_age.size())).value_or(0);
+  }
+  const auto expires = read_date(find_param(reply.headers, "expires").value_or(""), zone);
+  return expires ? expires->time - reply.time : Duration();
 }
 
 Verdict judge(const Reply& reply) {
@@ -66,9 +79,9 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
   for (const Reply& reply : capture.replies) {
     const Listing listing = read(reply);
     mark.has_ended = listing.has_ended;
-    mark.time_to_live = listing.time_to_live.value_or(Duration());
-    if (const auto ttl = listing.time_to_live)
-      detail = fmt::format("the feed's ttl asks for {} between polls", format_count(*ttl / 1min, "minute"));
+    mark.time_to_live = std::max(listing.time_to_live.value_or(Duration()), freshness_of(reply, options_.zone));
+    if (mark.time_to_live >= 1min)
+      detail = fmt::format("the publisher asks for {} between polls", format_count(mark.time_to_live / 1min, "minute"));
     seen.append_range(write_items(listing, reply, options_, days, sink));
   }
   if (capture.replies.front().moved) mark.moved_to = capture.replies.front().final_url;
