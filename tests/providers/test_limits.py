@@ -14,6 +14,8 @@ from sandbox.sec_filings import Document, Party, Submission, context, inline_pag
 from support.project import BIN
 from tools.fuzz import Program
 
+pytestmark = pytest.mark.unsanitized
+
 CAPPED = Program(BIN / "headwater", most_seconds=120, most_megabytes=900)
 FILING = Submission("0000000007-25-000001", "8-K", date(2025, 3, 5), None, [Party(7, "Seven")])
 CONTEXT = context("c", 7, None, date(2025, 3, 5))
