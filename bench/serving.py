@@ -115,13 +115,13 @@ class Feeds:
         (self.folder / "next").write_text("".join(tables))
         (self.folder / "next").replace(self.folder / "headwater.toml")
 
-    def await_round(self, number: int, server: psutil.Process) -> tuple[float, float]:
-        """Gives the medians of the server's megabytes and open files meanwhile, since both swing with each run."""
-        samples: list[tuple[float, int]] = []
+    def await_round(self, number: int, server: psutil.Process) -> list[float]:
+        """The server's megabytes, those that are no file's, and open files: medians, as all swing with each run."""
+        samples: list[tuple[float, float, int]] = []
         while not samples or len(self.sandbox.requests) < number * len(self.polls):
-            samples.append((megabytes_of(server, "VmRSS"), server.num_fds()))
+            samples.append((megabytes_of(server, "VmRSS"), megabytes_of(server, "RssAnon"), server.num_fds()))
             time.sleep(0.1)
-        return median(sample[0] for sample in samples), median(sample[1] for sample in samples)
+        return [median(series) for series in zip(*samples, strict=True)]
 
 
 def measure_feeds(program: Path, folder: Path, size: int) -> None:
@@ -147,9 +147,9 @@ def measure_soak(program: Path, folder: Path, size: int) -> None:
         feeds.poll_every("1s")
         print(f"{size} feeds with no pause between rounds, and a fault in one poll of 50:")
         with serving(program, folder) as (server, _):
-            for number in range(1, 13):
-                megabytes, files = feeds.await_round(number, server)
-                print(f"  round {number}: {megabytes:.0f} MB, {files:.0f} files", flush=True)
+            for number in range(1, 25):
+                megabytes, own, files = feeds.await_round(number, server)
+                print(f"  round {number}: {megabytes:.0f} MB, {own:.0f} of them its own; {files:.0f} files", flush=True)
             feeds.poll_every("1h")
             time.sleep(10)
             busy = cpu_of(server)

@@ -27,7 +27,7 @@ TEST(Cells, RepeatingTextIsKeptExactlyAndOrderedByItsBytes) {
   for (std::size_t a = 0; a < texts.size(); ++a) {
     ASSERT_EQ(cells.text(a), texts[a]);
     for (std::size_t b = 0; b < texts.size(); ++b) {
-      ASSERT_TRUE(cells.compare(a, cells, b) == texts[a] <=> texts[b]) << a << " and " << b;
+      ASSERT_TRUE(cells.compare(a, cells, b) == (texts[a] <=> texts[b])) << a << " and " << b;
       ASSERT_EQ(equal_bytes(texts[a], texts[b]), texts[a] == texts[b]);
     }
   }
