@@ -116,10 +116,10 @@ class Feeds:
         (self.folder / "next").replace(self.folder / "headwater.toml")
 
     def await_round(self, number: int, server: psutil.Process) -> list[float]:
-        """The server's megabytes, those that are no file's, and open files: medians, as all swing with each run."""
-        samples: list[tuple[float, float, int]] = []
+        """Gives the medians of the server's megabytes and open files meanwhile, since both swing with each run."""
+        samples: list[tuple[float, int]] = []
         while not samples or len(self.sandbox.requests) < number * len(self.polls):
-            samples.append((megabytes_of(server, "VmRSS"), megabytes_of(server, "RssAnon"), server.num_fds()))
+            samples.append((megabytes_of(server, "VmRSS"), server.num_fds()))
             time.sleep(0.1)
         return [median(series) for series in zip(*samples, strict=True)]
 
@@ -142,20 +142,23 @@ def measure_feeds(program: Path, folder: Path, size: int) -> None:
 
 
 def measure_soak(program: Path, folder: Path, size: int) -> None:
+    """What is held under load depends on the work in hand. A leak would show in what is held at rest."""
     with Sandbox() as sandbox:
         feeds = Feeds(sandbox, folder, size, fault_share=0.02)
         feeds.poll_every("1s")
         print(f"{size} feeds with no pause between rounds, and a fault in one poll of 50:")
         with serving(program, folder) as (server, _):
-            for number in range(1, 25):
-                megabytes, own, files = feeds.await_round(number, server)
-                print(f"  round {number}: {megabytes:.0f} MB, {own:.0f} of them its own; {files:.0f} files", flush=True)
-            feeds.poll_every("1h")
-            time.sleep(10)
-            busy = cpu_of(server)
-            time.sleep(10)
-            print(f"  peak {peak_of(server):.0f} MB; then at rest {megabytes_of(server, 'VmRSS'):.0f} MB,", end=" ")
-            print(f"{server.num_fds()} files and {(cpu_of(server) - busy) / 10:.2%} of a core")
+            for rounds in range(5, 30, 5):
+                feeds.poll_every("1s")
+                busy_megabytes, busy_files = feeds.await_round(rounds, server)
+                feeds.poll_every("1h")
+                time.sleep(8)
+                print(
+                    f"  to round {rounds}: {busy_megabytes:.0f} MB and {busy_files:.0f} files;",
+                    f"then at rest {megabytes_of(server, 'VmRSS'):.0f} MB and {server.num_fds()} files",
+                    flush=True,
+                )
+            print(f"  peak {peak_of(server):.0f} MB")
 
 
 def time_calls(client: http.client.HTTPConnection, name: str, query: Callable[[], dict[str, str]], calls: int) -> None:

@@ -5,6 +5,7 @@
 
 #include "app/news_sources.h"
 #include "derived/index/article_index.h"
+#include "server/memory.h"
 
 namespace headwater::server {
 namespace {
@@ -12,6 +13,13 @@ namespace {
 bool may_lag(Project& project) {
   constexpr std::int64_t large = 100'000;
   return !project.open().catalog().read(catalog::unfinished_runs).empty() && project.article_index().size() >= large;
+}
+
+// This follows the end of a run, so the scheduler's release of memory comes too early for the index's page cache.
+void catch_up(Project& project) {
+  const bool was_behind = project.article_index().is_behind(project.open());
+  project.article_index().refresh(project.open());
+  if (was_behind) release_free_memory();
 }
 
 }  // namespace
@@ -29,8 +37,7 @@ void IndexKeeper::loop(const std::stop_token& stop) {
     try {
       Project project = current_.borrow();
       const auto is_news = [](const Source& source) { return app::news_options(source) != nullptr; };
-      if (is_wanted || std::ranges::any_of(project.configuration().sources, is_news))
-        project.article_index().refresh(project.open());
+      if (is_wanted || std::ranges::any_of(project.configuration().sources, is_news)) catch_up(project);
     } catch (const std::exception& exception) {
       failure = as_error(exception, ErrorKind::terminal);
     }
