@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "base/hash.h"
@@ -80,6 +81,11 @@ bool Cache::touch(const Path& path) { return utimensat(AT_FDCWD, path.c_str(), n
 
 void Cache::keep(const File& file, const Path& path) {
   if (file.size() <= limit_) file.sync();  // SQL trusts what it finds here, after a power cut too
+  admit(path, file.size(), [&] { std::ignore = file.try_link(path); });
+}
+
+void Cache::replace(const File& file, const Path& path) {
+  file.sync();
   admit(path, file.size(), [&] { link_as(file, path); });
 }
 

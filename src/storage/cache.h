@@ -25,8 +25,10 @@ class Cache {
   // Each path below is that of a pin.
   // Notes a use. False if there is no such file.
   static bool touch(const Path& path);
-  // Gives a nameless file of the folder a place, instead of any that is there, if there is room for it.
+  // Gives a nameless file of the folder a place, if there is room for it and no other process was quicker.
   void keep(const File& file, const Path& path);
+  // The same, instead of any that is there. For a moment the folder holds both.
+  void replace(const File& file, const Path& path);
   // Moves a file that was written in the folder, or drops it if there is no room for it.
   void rename(const Path& from, const Path& to);
   static void drop(const Path& path);

@@ -58,7 +58,7 @@ class S3Backend final : public Backend {
     const auto pinned = pin(name);
     if (const std::scoped_lock lock(mutex_); drafts_.contains(name) || !std::filesystem::exists(*pinned)) return false;
     const auto copy = download(name);
-    copy ? cache_.keep(*copy, *pinned) : Cache::drop(*pinned);
+    copy ? cache_.replace(*copy, *pinned) : Cache::drop(*pinned);
     return true;
   }
 
