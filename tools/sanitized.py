@@ -9,10 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-# Arrow, DuckDB and the rest are not instrumented, so TSan cannot see how they synchronise.
+SUPPRESSIONS = Path(__file__).resolve().with_name("asan_suppressions.txt")
 OPTIONS = {
-    "ASAN_OPTIONS": "verify_asan_link_order=0:allocator_may_return_null=1",  # the tests preload a faulty file layer
+    # The tests preload a faulty file layer, which then comes before ASan's runtime.
+    "ASAN_OPTIONS": f"verify_asan_link_order=0:allocator_may_return_null=1:suppressions={SUPPRESSIONS}",
     "UBSAN_OPTIONS": "print_stacktrace=1",
+    # Arrow, DuckDB and the rest are not instrumented, so TSan cannot see how they synchronise.
     "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:allocator_may_return_null=1:atexit_sleep_ms=0",
 }
 

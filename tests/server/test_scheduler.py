@@ -187,6 +187,7 @@ class TestBeingTold:
         assert [alert["text"].split(":")[0] for alert in webhook.calls] == ["daily is paused"] * 2
 
 
+@pytest.mark.unsanitized
 def test_a_soak_with_faults_leaks_no_file_thread_or_memory(project, sandbox):
     papers = [f"paper{number}" for number in range(30)]
     for paper in papers:
