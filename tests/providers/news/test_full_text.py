@@ -70,6 +70,22 @@ def test_a_selector_wins_and_its_failure_is_noted(serve, sandbox):
     assert project.value("select sum(faults)::int from data_quality_results where check_name = 'body_selector'") == 1
 
 
+def test_pages_that_all_show_one_paywall_or_one_script_keep_their_headlines_and_stay_apart(serve, sandbox):
+    paywall, forwarder = html(f"<p>Subscribe to read on. {PROSE}"), html("<script>location = find(id)</script>")
+    pages = {
+        "Harbour plan passes": paywall,
+        "Mayor resigns": paywall,
+        "Bridge shuts": forwarder,
+        "Fares rise": forwarder,
+    }
+    sandbox.pages |= {f"/{number}": page for number, page in enumerate(pages.values())}
+    items = [f"<title>{title}</title><link>/{number}</link>" for number, title in enumerate(pages)]
+    project = serve(items, full_text=True)
+    project.call("run")
+    assert {title for (title,) in project.sql("select min(title) from articles group by story_id")} == set(pages)
+    assert [status for _, status in sorted(project.sql(PAGES))] == ["extracted", "extracted", "no_body", "no_body"]
+
+
 def test_each_page_is_asked_for_once_and_robots_txt_is_obeyed(serve, sandbox):
     robots = (
         "User-agent: *\nDisallow: /\n\nUser-agent: x\r\nUser-Agent: Headwater/1\n"
