@@ -1,5 +1,7 @@
 """One short round of tools/fuzz.py, and proof that it can fail."""
 
+import os
+
 import pytest
 
 from support.project import BIN
@@ -9,7 +11,8 @@ from tools.fuzz_targets import TARGETS
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_damaged_input_is_refused_and_harms_nothing(tmp_path, target):
-    cases, findings = fuzz(Program(BIN / "headwater", most_seconds=180), [target], iter([1]), 20, tmp_path)
+    room = {"most_megabytes": 8000} if "HEADWATER_SANITIZED" in os.environ else {}  # ASan holds on to what is freed
+    cases, findings = fuzz(Program(BIN / "headwater", most_seconds=180, **room), [target], iter([1]), 20, tmp_path)
     assert findings == []
     assert cases > 0
 
