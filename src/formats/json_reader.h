@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/short_text.h"
 
 namespace headwater {
 
@@ -45,9 +46,7 @@ inline std::string_view json_text_or_empty(JsonValue value) {
   // Eight bytes at a time, which the padding allows. A backslash just past the end only costs the copy.
   for (std::size_t at = 1; at + 1 < token.size(); at += 8) {
     constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-    std::uint64_t word = 0;
-    std::memcpy(&word, token.data() + at, sizeof word);
-    word ^= ones * '\\';
+    const std::uint64_t word = load_word(token.begin() + at) ^ (ones * '\\');
     is_plain &= ((word - ones) & ~word & (ones << 7)) == 0;
   }
   return is_plain ? std::string_view(token.data() + 1, token.size() - 2) : json_unescaped(value);

@@ -24,15 +24,14 @@ void Cells::truncate(std::size_t size) {
 }
 
 void Cells::append(const Cells& from, std::span<const RowIndex> rows) {
-  const bool has_nulls = !from.nulls_.empty();
-  if (!has_nulls && !uses_heap()) {
+  if (from.nulls_.empty() && !uses_heap()) {
     words_.append_range(rows | std::views::transform([words = from.words()](RowIndex row) { return words[row]; }));
     return;
   }
   std::int64_t last_theirs = 0;
   std::int64_t last_ours = 0;
   for (const RowIndex row : rows) {
-    if (has_nulls && from.is_null(row)) {
+    if (from.is_null(row)) {
       add_null();
     } else if (uses_heap()) {
       if (std::exchange(last_theirs, from.word(row)) != from.word(row)) last_ours = store(from.text(row));
