@@ -34,9 +34,8 @@ constexpr Int128 power_of_ten(int exponent) { return exponent == 0 ? 1 : 10 * po
 template <class D>
 D parse_decimal(std::string_view text) {
   using Integer = decltype(D::units);
-  // Most figures are short whole numbers, which cannot overflow.
-
   constexpr auto one = static_cast<Integer>(power_of_ten(D::scale));
+  // Most figures are short whole numbers, which cannot overflow.
   if (const auto whole = value_of_digits(text); whole >= 0 && text.size() <= D::digits - D::scale) return {whole * one};
   return {static_cast<Integer>(parse_scaled(text, D::digits, D::scale))};
 }

@@ -29,6 +29,9 @@ std::uint64_t load_word(const char* bytes) {
   return in_place(0) | in_place(size / 2) | in_place(size - 1);
 }
 
+// Fibonacci hashing: each bit of `word` reaches the top bits, so take a slot's number from there.
+constexpr std::uint64_t scatter(std::uint64_t word) { return word * 0x9E37'79B9'7F4A'7C15; }
+
 inline bool equal_bytes(std::string_view a, std::string_view b) {
   return a.size() == b.size() && (a.size() <= 8 ? first_word(a) == first_word(b) : a == b);
 }

@@ -11,6 +11,7 @@
 namespace headwater {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 // These work on ASCII and leave other bytes alone, whatever the locale.
 std::string_view trim(std::string_view text);

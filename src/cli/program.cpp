@@ -1,11 +1,9 @@
 #include "cli/program.h"
 
-#include <malloc.h>
-
 #include <csignal>
 
+#include "app/allocator.h"
 #include "cli/arguments.h"
-#include "pipeline/fold_pool.h"
 #include "server/web_sql.h"
 
 namespace headwater {
@@ -19,15 +17,6 @@ void stop_on_signals() {
   action.sa_handler = [](int /*signal*/) { interrupt.raise(); };
   action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-// Bodies and columns are freed and allocated again all the time. By default each would be a fresh mapping, whose page
-// faults cost more than parsing it.
-void reuse_large_buffers() {
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);  // NOLINT(concurrency-mt-unsafe)
-  // Each arena keeps its own peak, and no more threads can be allocating than there are cores.
-  mallopt(M_ARENA_MAX, static_cast<int>(worker_count()));  // NOLINT(concurrency-mt-unsafe)
 }
 
 Exit perform(const Invocation& invocation, const std::vector<Provider>& providers) {
@@ -57,7 +46,7 @@ Exit perform(const Invocation& invocation, const std::vector<Provider>& provider
 }  // namespace
 
 int run_program(std::span<char*> arguments, const std::vector<Provider>& providers) {
-  reuse_large_buffers();
+  app::reuse_large_buffers();
   if (arguments.size() == 2 && arguments[1] == server::web_query_argument) return server::answer_web_query(providers);
   stop_on_signals();
   try {

@@ -74,7 +74,7 @@ std::string single_spaced(std::string_view text) {
     i += no_break_space ? 1 : 0;
     if (static_cast<unsigned char>(c) > ' ') {
       line += c;
-    } else if ((c == ' ' || (c >= '\t' && c <= '\r')) && !line.empty() && line.back() != ' ') {
+    } else if (is_blank(c) && !line.empty() && line.back() != ' ') {
       line += ' ';
     }
   }

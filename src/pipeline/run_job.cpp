@@ -57,7 +57,7 @@ std::vector<RunResult> run_job(const Workspace& workspace, const Work& work, con
       results.append_range(run_job(workspace, {work.source, needed}, {.collect = {.wait = options.collect.wait}}));
       if (const auto& error = results.back().error) throw error->within(needed.info().name);
     });
-    announce_default_start(workspace, work, options, days, standings);
+    if (options.tells_default_start) announce_default_start(workspace, work, options, days, standings);
     standings = share_of(options.shard, work.job, std::move(standings));
     const auto tasks = make_tasks(workspace, work, owed_units(standings, wall_clock(), options.collect.refetch),
                                   options.collect.refetch);

@@ -12,6 +12,7 @@ struct RunOptions {
   DayLimits days{};
   CollectOptions collect{};
   Shard shard{};
+  bool tells_default_start = true;
 };
 
 // The one run loop: adopt, plan, fetch, fold, check. A first run, a backfill and a poll are all this. The last result

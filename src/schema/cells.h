@@ -127,7 +127,7 @@ class Cells {
   }
   const std::uint64_t head = first_word(value);
   const std::uint64_t tail = value.size() > slack ? load_word(value.end() - slack) : 0;
-  Recent& recent = recent_[((head + std::rotl(tail, 29)) * 0x9E37'79B9'7F4A'7C15) >> (64 - slot_bits)];
+  Recent& recent = recent_[scatter(head + std::rotl(tail, 29)) >> (64 - slot_bits)];
   const Text known = stored(recent.word);
   if (recent.head != head || recent.tail != tail || known.size() != value.size() ||
       (value.size() > 2 * slack && known != value)) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "app/allocator.h"
 #include "app/news_sources.h"
 #include "derived/index/article_index.h"
-#include "server/memory.h"
 
 namespace headwater::server {
 namespace {
@@ -17,9 +17,7 @@ bool may_lag(Project& project) {
 
 // This follows the end of a run, so the scheduler's release of memory comes too early for the index's page cache.
 void catch_up(Project& project) {
-  const bool was_behind = project.article_index().is_behind(project.open());
-  project.article_index().refresh(project.open());
-  if (was_behind) release_free_memory();
+  if (project.article_index().refresh(project.open())) app::release_free_memory();
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "app/alerts.h"
+#include "app/allocator.h"
 #include "app/collecting.h"
 #include "catalog/sources.h"
 #include "pipeline/fold_pool.h"
 #include "pipeline/standing.h"
 #include "server/chores.h"
-#include "server/memory.h"
 
 namespace headwater::server {
 namespace {
@@ -62,7 +62,7 @@ void Scheduler::loop() {
       follow_settings();
       pause = std::clamp<Duration>(start_what_is_due() - wall_clock(), 20ms, pause);
       if (any_ended && (errands_.empty() || Clock::now() - released_at > 1s)) {
-        release_free_memory();
+        app::release_free_memory();
         released_at = Clock::now();
       }
     } catch (const std::exception& exception) {
@@ -150,6 +150,7 @@ void Scheduler::start_tick(const Source& source, Slot& slot) {
   const bool collects = source.enabled && slot.due <= now;
   const bool has_new_key = collects && std::exchange(slot.has_new_key, false);
   const Date pruned_on = std::exchange(slot.pruned_on, utc_date(now));
+  const RunOptions options{.tells_default_start = slot.began == Instant()};
   slot.checked = now;
   if (collects) {
     slot.began = now;
@@ -157,7 +158,7 @@ void Scheduler::start_tick(const Source& source, Slot& slot) {
   }
   start(source.name, [=, this, &slot](Project& project, const Source& its_source) {
     if (has_new_key) app::resume_source(project, its_source.name);
-    const Instant wanted = collects ? collect_source(project, its_source, {}, log_) : never;
+    const Instant wanted = collects ? collect_source(project, its_source, options, log_) : never;
     const Duration asked = asked_pause(project.open(), its_source);
     {
       const std::scoped_lock lock(mutex_);

@@ -6,10 +6,10 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "app/allocator.h"
 #include "base/offline.h"
 #include "live/live.h"
 #include "server/guard.h"
-#include "server/memory.h"
 #include "server/route.h"
 
 namespace headwater::server {
@@ -17,7 +17,7 @@ namespace {
 
 void prepare_process() {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  limit_kept_memory();
+  app::limit_kept_memory();
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::min<rlim_t>(files.rlim_max, 65'536);

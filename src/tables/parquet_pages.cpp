@@ -207,7 +207,7 @@ class Dictionary {
     }
   }
   [[nodiscard]] Words distinct() const { return distinct_; }
-  static uint64_t mix(uint64_t word) { return (word ^ (word >> 32)) * 0x9E3779B97F4A7C15; }
+  static uint64_t mix(uint64_t word) { return scatter(word ^ (word >> 32)); }
 
  private:
   [[nodiscard]] Text text_of(std::int64_t word) const {

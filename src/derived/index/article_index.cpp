@@ -70,7 +70,7 @@ void ArticleIndex::change(const Interrupt& interrupt, const std::function<void(C
   const auto locks = database().locks();
   while (!locks->try_acquire("index", Locks::Mode::exclusive)) interrupt.sleep(2ms);
   database().write_relaxed([&](Connection& db) {
-    db.run_script("pragma cache_size = -48000; pragma secure_delete = fast; pragma journal_size_limit = 16000000");
+    db.run_script("pragma secure_delete = fast; pragma journal_size_limit = 16000000");
     work(db);
   });
   database().read([](Connection& db) { db.run_script("pragma cache_size = -2000; pragma shrink_memory"); });
@@ -80,16 +80,18 @@ bool ArticleIndex::is_behind(const Workspace& workspace) {
   return database().read([&](Connection& db) { return index::lag_of(db, workspace).of_articles; });
 }
 
-void ArticleIndex::refresh(const Workspace& workspace) {
+bool ArticleIndex::refresh(const Workspace& workspace) {
   const auto lag = database().read([&](Connection& db) { return index::lag_of(db, workspace); });
   if (lag.of_articles || lag.of_commits)
     change(workspace.interrupt, [&](Connection& db) { index::catch_up(db, workspace); });
+  return lag.of_articles;
 }
 
 void ArticleIndex::refresh_mentions(const Directory& directory, const Interrupt& interrupt) {
   const int64_t names = fingerprint_of(directory);
   for (bool more = true; more; interrupt.check()) {
     change(interrupt, [&](Connection& db) {
+      db.run_script("pragma cache_size = -48000");
       if (index::mark(db, "names") != names)
         db.run_script("delete from mentions; insert or ignore into unread select id from articles");
       index::set_mark(db, "names", names);

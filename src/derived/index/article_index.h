@@ -32,7 +32,8 @@ class ArticleIndex {
 
   [[nodiscard]] bool exists() const;
   bool is_behind(const Workspace& workspace);
-  void refresh(const Workspace& workspace);
+  // Returns whether it was behind.
+  bool refresh(const Workspace& workspace);
   // Finds companies in the articles that are new, or in all if the directory's names have changed.
   void refresh_mentions(const Directory& directory, const Interrupt& interrupt);
   // Records a user's changes to an article in raw, durably, and here.

@@ -36,7 +36,7 @@ class DateReader {
   Date read(Text text, Text field) {
     if (text.size() != length) return checked_date(text, field);
     const std::uint64_t tail = load_word(text.end() - sizeof tail);
-    Known& known = known_[(tail * 0x9E37'79B9'7F4A'7C15) >> (64 - slot_bits)];
+    Known& known = known_[scatter(tail) >> (64 - slot_bits)];
     if (std::memcmp(known.text.data(), text.data(), length) != 0) {
       known.date = checked_date(text, field);
       text.copy(known.text.data(), length);
