@@ -33,15 +33,15 @@ create table source_status (
 create table source_checkpoints (
   source text not null, job text not null, unit_key text not null, first_day bigint not null, last_day bigint not null,
   state text not null, detail text not null, cursor text not null, settled_at bigint not null,
-  owed_again_at bigint not null, attempts bigint not null, payload text not null, repeats bigint not null,
-  primary key (source, job, unit_key, last_day));
+  owed_again_at bigint not null, edition text not null, attempts bigint not null, payload text not null,
+  repeats bigint not null, primary key (source, job, unit_key, last_day));
 create index checkpoints_by_day on source_checkpoints (source, job, last_day, first_day);
 create index checkpoints_with_cursors on source_checkpoints (source, job, settled_at) where cursor <> '';
 create table unit_faults (
   source text not null, job text not null, unit_key text not null, first_day bigint not null, last_day bigint not null,
   state text not null, detail text not null, cursor text not null, settled_at bigint not null,
-  owed_again_at bigint not null, attempts bigint not null, payload text not null, repeats bigint not null,
-  primary key (source, job, unit_key, last_day));
+  owed_again_at bigint not null, edition text not null, attempts bigint not null, payload text not null,
+  repeats bigint not null, primary key (source, job, unit_key, last_day));
 create table plan_marks (
   source text not null, job text not null, basis text not null, generation bigint not null, primary key (source, job));
 create table wanted_units (
@@ -95,7 +95,7 @@ create index extents_of_scopes on extents (table_name, partition_name, high, low
 create table table_files (
   path text primary key, table_name text not null, partition_name text not null, versions text not null,
   row_count bigint not null, size bigint not null, checksum bigint not null, layout text not null,
-  blocks text not null, generation bigint not null, retired_at bigint);
+  blocks text not null, generation bigint not null, sortings bigint not null, retired_at bigint);
 create index table_files_live on table_files (table_name, partition_name) where retired_at is null;
 create index table_files_retired on table_files (retired_at) where retired_at is not null;
 create table write_manifests (

@@ -39,6 +39,7 @@ void to_json(Json& json, const Unit& unit) {
   write(json, "due", unit.due);
   write(json, "final_at", unit.final_at);
   write(json, "recheck", unit.recheck.count());
+  write(json, "edition", unit.edition);
   write(json, "cursor", unit.cursor);
 }
 
@@ -49,6 +50,7 @@ void from_json(const Json& json, Unit& unit) {
           .due = read_instant(json, "due"),
           .final_at = read_instant(json, "final_at"),
           .recheck = Duration(json.value("recheck", std::int64_t{0})),
+          .edition = json.value("edition", ""),
           .cursor = json.value("cursor", "")};
   if (json.contains("days")) unit.days = Days{read_date(json["days"].at(0)), read_date(json["days"].at(1))};
 }

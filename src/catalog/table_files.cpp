@@ -17,13 +17,14 @@ template <class... Parameters>
 std::vector<TableFile> files_where(Connection& db, const Table& table, bool with_blocks, std::string_view condition,
                                    const Parameters&... parameters) {
   std::vector<TableFile> files;
-  for (auto& [path, partition, versions, rows, size, checksum, layout, blocks, generation] :
-       db.select<string, string, Versions, int64_t, int64_t, int64_t, string, string, Generation>(
-           fmt::format("select path, partition_name, versions, row_count, size, checksum, layout, {}, generation "
-                       "from table_files where retired_at is null and table_name = ? {} order by partition_name, path",
-                       with_blocks ? "blocks" : "'[]'", condition),
+  for (auto& [path, partition, versions, rows, size, checksum, layout, blocks, generation, sortings] :
+       db.select<string, string, Versions, int64_t, int64_t, int64_t, string, string, Generation, int64_t>(
+           fmt::format(
+               "select path, partition_name, versions, row_count, size, checksum, layout, {}, generation, sortings "
+               "from table_files where retired_at is null and table_name = ? {} order by partition_name, path",
+               with_blocks ? "blocks" : "'[]'", condition),
            table.name(), parameters...)) {
-    files.push_back({path, {&table, partition}, versions, rows, size, checksum, layout, {}, generation});
+    files.push_back({path, {&table, partition}, versions, rows, size, checksum, layout, {}, generation, sortings});
     for (const auto& block : Json::parse(blocks))
       files.back().blocks.emplace_back(block.at(0), Box::from_json(block.at(1)));
   }
@@ -62,12 +63,16 @@ bool is_live(Connection& db, const string& path) {
   return db.value<int>("select 1 from table_files where path = ? and retired_at is null", path).has_value();
 }
 
+bool is_listed(Connection& db, const string& path) {
+  return db.value<int>("select 1 from table_files where path = ?", path).has_value();
+}
+
 void add_file(Connection& db, const TableFile& file) {
   Json blocks = Json::array();
   for (const auto& block : file.blocks) blocks.push_back(Json::array({block.rows, block.box.to_json()}));
-  db.execute("insert into table_files values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)", file.path,
+  db.execute("insert into table_files values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)", file.path,
              file.partition.table->name(), file.partition.name, file.versions, file.rows, file.size, file.checksum,
-             file.layout, to_text(blocks), file.generation);
+             file.layout, to_text(blocks), file.generation, file.sortings);
 }
 
 void retire_file(Connection& db, const string& path) {

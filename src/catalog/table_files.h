@@ -22,6 +22,7 @@ struct TableFile {
   std::string layout;
   std::vector<BlockInfo> blocks;
   catalog::Generation generation = 0;  // of the last commit that gave it a new row
+  std::int64_t sortings = 0;           // how often its rows were sorted among those of other large files
 };
 
 // What a commit does to the list of live files.
@@ -52,6 +53,7 @@ std::vector<TableFile> live_files(Connection& db, const PartitionId& partition, 
 std::vector<std::string> current_paths(Connection& db, const Table& table);
 std::vector<PartitionId> partitions_of(Connection& db, const Table& table);
 bool is_live(Connection& db, const std::string& path);
+bool is_listed(Connection& db, const std::string& path);  // live, or retired and not yet swept
 
 void add_file(Connection& db, const TableFile& file);
 // Readers that listed it may go on using it, until the sweep removes it.

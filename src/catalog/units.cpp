@@ -12,13 +12,12 @@ using std::string, std::int64_t;
 
 template <class... Parameters>
 std::vector<UnitRecord> UnitBook::select(std::string_view condition, const Parameters&... parameters) const {
-  return db_
-      .select_as<UnitRecord, string, Date, Date, UnitState, string, string, Instant, Instant, int64_t, string, int64_t>(
-          fmt::format(
-              "select unit_key, first_day, last_day, state, detail, cursor, settled_at, owed_again_at, attempts, "
-              "payload, repeats from {} where source = ? and job = ? and {}",
-              table_, condition),
-          of_.source, of_.job, parameters...);
+  return db_.select_as<UnitRecord, string, Date, Date, UnitState, string, string, Instant, Instant, string, int64_t,
+                       string, int64_t>(
+      fmt::format("select unit_key, first_day, last_day, state, detail, cursor, settled_at, owed_again_at, edition, "
+                  "attempts, payload, repeats from {} where source = ? and job = ? and {}",
+                  table_, condition),
+      of_.source, of_.job, parameters...);
 }
 
 std::vector<UnitRecord> UnitBook::find(const string& key, Days days) const {
@@ -72,7 +71,8 @@ void UnitBook::insert(UnitRecord record, Days days) const {
   if (record.owed_again_at == never && record.attempts == 0 && days != undated) {
     for (const auto& next : find(record.key, {days.first - one_day, days.last + one_day})) {
       if (next.owed_again_at != never || next.days == undated ||
-          std::tie(next.state, next.detail, next.cursor) != std::tie(record.state, record.detail, record.cursor)) {
+          std::tie(next.state, next.detail, next.cursor, next.edition) !=
+              std::tie(record.state, record.detail, record.cursor, record.edition)) {
         continue;
       }
       remove(next);
@@ -80,9 +80,9 @@ void UnitBook::insert(UnitRecord record, Days days) const {
       record.settled_at = std::max(record.settled_at, next.settled_at);
     }
   }
-  db_.execute(fmt::format("insert into {} values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", table_), of_.source, of_.job,
-              record.key, days.first, days.last, record.state, record.detail, record.cursor, record.settled_at,
-              record.owed_again_at, record.attempts, record.payload, record.repeats);
+  db_.execute(fmt::format("insert into {} values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", table_), of_.source,
+              of_.job, record.key, days.first, days.last, record.state, record.detail, record.cursor, record.settled_at,
+              record.owed_again_at, record.edition, record.attempts, record.payload, record.repeats);
 }
 
 void UnitBook::remove(const UnitRecord& record) const {

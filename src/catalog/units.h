@@ -22,6 +22,7 @@ struct UnitRecord {
   std::string detail{}, cursor{};
   Instant settled_at{};
   Instant owed_again_at{};  // `never` for a final result, or a fault that the user has written off
+  std::string edition{};    // of a result: the unit's when it was fetched, and empty for an import that cannot tell
   std::int64_t attempts = 0;
   std::string payload{};     // of a fault: the digest of what failed,
   std::int64_t repeats = 0;  // and how many times running it has; zero for a fault that may simply pass

@@ -231,11 +231,13 @@ Fetcher::Fetched Fetcher::get(HttpClient& http, const Request& request, const st
 Fetcher::Fetched Fetcher::get(HttpClient& http, const Errand& errand, const std::string& task) {
   using enum Verdict::Action;
   const Request& request = errand.request;
-  for (int retries = 0;; ++retries) {
+  for (int retries = 0, signs_of_quota = 0;; ++retries) {
     const Arrival arrival = send(http, errand);
     const HttpReply& answer = arrival.answer;
     auto [fetched, fetch] = take(errand, arrival);
     Verdict verdict = judge(answer, fetched.reply);
+    if (verdict.spent_if_lasting && ++signs_of_quota > most_retries)
+      verdict = {pause, "the allowance seems used up, as every retry met " + verdict.reason, verdict.spent_if_lasting};
     if (verdict.action == deliver && answer.oversized) {
       verdict.reason = fmt::format("the body is over the limit of {} (max_body); only its start was kept",
                                    format_size(std::max(context_.endpoint.max_body, request.max_body)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/quarantine.h"
 #include "catalog/sources.h"
 #include "pipeline/plan.h"
 
@@ -12,6 +13,15 @@ void note(Condition& condition, Health found, std::string why) {
   if (found <= condition.health) return;
   condition.health = found;
   condition.detail = std::move(why);
+}
+
+// The error of a job's last run, unless that was over payloads which have all left quarantine since.
+Maybe<std::string> standing_error(Connection& db, const JobId& job) {
+  const auto last = catalog::last_run(db, job);
+  if (!last || !last->error) return {};
+  const bool was_quarantine = last->status == RunStatus::failed_terminal &&
+                              (last->quarantined > 0 || catalog::has_release_after(db, job, last->started_at));
+  return was_quarantine && catalog::count_open_quarantine(db, job) == 0 ? std::nullopt : last->error;
 }
 
 void examine(const Workspace& workspace, const Work& work, Condition& condition) {
@@ -26,8 +36,8 @@ void examine(const Workspace& workspace, const Work& work, Condition& condition)
   for (const auto& finding : {check_freshness(workspace, work.source, standings, now), completeness}) {
     if (finding.grade == Grade::failed) note(condition, Health::stale, finding.detail);
   }
-  const auto last = workspace.catalog().read([&](Connection& db) { return catalog::last_run(db, work.id); });
-  if (last && last->error) note(condition, Health::failing, *last->error);
+  if (const auto error = workspace.catalog().read([&](Connection& db) { return standing_error(db, work.id); }))
+    note(condition, Health::failing, *error);
 }
 
 }  // namespace

@@ -80,8 +80,12 @@ string fetch_again(const Workspace& workspace, const string& source, const strin
       const SealRecord seal = catalog::find_capture(db, id).value_or(CaptureRecord{}).seal;
       for (const auto& unit : seal.task.units) {
         UnitBook::faults(db, seal.of)
-            .put({unit.key, stored_days(unit.days), UnitState::failed, "its body in raw is damaged", "",
-                  catalog::next_stamp(db), Instant(), 1});
+            .put({.key = unit.key,
+                  .days = stored_days(unit.days),
+                  .state = UnitState::failed,
+                  .detail = "its body in raw is damaged",
+                  .settled_at = catalog::next_stamp(db),
+                  .attempts = 1});
       }
     }
   });

@@ -25,9 +25,10 @@ class Planner {
 
   // Visits the current rows of a table, a block at a time.
   virtual void rows(const Table& table, const Visitor& visit) = 0;
-  // The same, but may leave out rows that this job has seen under the same settings and days. The units it wanted
-  // then stay owed until they are done, so no hole is lost.
-  virtual void new_rows(const Table& table, const Visitor& visit) = 0;
+  // The same, but may leave out rows that this job has seen under the same settings and days, and rows outside `keys`.
+  // The units it wanted then stay owed until they are done, so no hole is lost.
+  virtual void new_rows(const Table& table, const Box& keys, const Visitor& visit) = 0;
+  void new_rows(const Table& table, const Visitor& visit) { new_rows(table, Box(table), visit); }
   // Runs an earlier job of the same source first, unless it has collected something before.
   virtual void require(std::string_view job) = 0;
 };

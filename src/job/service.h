@@ -24,6 +24,8 @@ struct Verdict {
   std::string reason{};
   // No request goes out before this, from anyone who shares the budget. A pause is lifted then, or else by the user.
   std::optional<Instant> until{};
+  // Of a retry: if every attempt ends with this set, the quota is taken to be spent, and the source pauses until then.
+  std::optional<Instant> spent_if_lasting{};
 };
 
 // By status alone: 2xx is delivered; 408, 429 and 5xx are retried, after any Retry-After; 401 pauses; the rest fails.

@@ -53,7 +53,9 @@ struct Unit {
   Instant due{};                   // unavailable before this is "not yet"; after it, a gap
   Instant final_at{};              // a result fetched before this is provisional; `never` for a poll
   Duration recheck{};              // how long a provisional result stands; zero: until the next run
+  std::string edition{};           // of what the provider offers; a result that came from another is owed again
   std::string cursor{};            // filled in by the loop: what `settle` last left for this key
+  bool is_revision = false;        // filled in by the loop: it is done, but under another edition
 
   [[nodiscard]] std::string label() const;  // "CNMS 2024-01-02"
   [[nodiscard]] Date first_day() const { return days.value_or(Days{}).first; }

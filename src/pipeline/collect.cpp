@@ -15,12 +15,14 @@ constexpr Duration journal_life = 36h;        // enough to outlast a daily quota
 constexpr Duration claim_patience = 30s;      // with another process that has claimed a task and makes no progress
 constexpr std::int64_t most_unanswered = 32;  // requests in a row, before we take the host to be down
 
+constexpr std::int64_t most_threads = 48;  // which use up 10,000 requests a minute if each takes a quarter of a second
+
 // Enough to use the whole rate when each reply takes two seconds.
 std::size_t fetch_threads(const std::vector<Rate>& rates, std::size_t tasks) {
   std::optional<std::int64_t> needed;
   for (const auto& rate : rates) {
     if (rate.window <= 1min)
-      needed = std::min(needed.value_or(16), std::max<std::int64_t>(2, rate.count * 2s / rate.window));
+      needed = std::min(needed.value_or(most_threads), std::max<std::int64_t>(2, rate.count * 2s / rate.window));
   }
   return std::min<std::size_t>(needed.value_or(4), tasks);
 }

@@ -1,6 +1,5 @@
 #include "pipeline/commit.h"
 
-#include "tables/compaction.h"
 #include "tables/delta_log.h"
 
 namespace headwater {
@@ -53,6 +52,23 @@ void write(Connection& db, const Run& run, const Commit& commit, Manifest manife
   catalog::add_manifest(db, manifest);
 }
 
+// A conflict ends the transaction for certain, and no reader can know of files that the catalog never listed. Left to
+// the sweep, each conflict of a busy server would cost a walk over the whole store.
+void withdraw(Run& run, const std::vector<TableFile>& published) {
+  try {
+    std::vector<std::string> strays;
+    run.workspace().catalog().read([&](Connection& db) {
+      strays.clear();
+      for (const auto& file : published) {
+        if (!catalog::is_listed(db, file.path)) strays.push_back(file.path);
+      }
+    });
+    run.workspace().files().remove_each(strays);
+  } catch (const Error&) {
+    run.note_abandoned_files();
+  }
+}
+
 }  // namespace
 
 void commit(Run& run, Commit& commit) {
@@ -66,6 +82,9 @@ void commit(Run& run, Commit& commit) {
                             .staged_files = run.staging().publish(commit.files.added),
                             .removed_files = commit.files.replaced};
     store.catalog().write([&](Connection& db) { write(db, run, commit, manifest); });
+  } catch (const Error& error) {
+    error.kind() == ErrorKind::conflict ? withdraw(run, commit.files.added) : run.note_abandoned_files();
+    throw;
   } catch (...) {
     run.note_abandoned_files();
     throw;
@@ -86,33 +105,6 @@ void until_no_conflict(const std::function<void()>& attempt) {
       }
     }
   }
-}
-
-void compact(Run& run, const PartitionId& partition) {
-  const Workspace& workspace = run.workspace();
-  const auto due_files = [&](bool with_blocks) {
-    return due_for_compaction(
-        workspace.catalog().read([&](Connection& db) { return catalog::live_files(db, partition, with_blocks); }));
-  };
-  if (due_files(false).empty()) return;
-  // Runs that commit at once would all find the same files due, and all but one would work in vain.
-  const auto locks = workspace.catalog().locks();
-  if (!locks->try_acquire(fmt::format("compaction {} {}", partition.table->name(), partition.name),
-                          Locks::Mode::exclusive))
-    return;
-  until_no_conflict([&] {
-    const auto due = due_files(true);
-    Commit merged{.kind = "compaction"};
-    for (const Versions versions : {Versions::current, Versions::closed}) {
-      BlockSet set(workspace.files(), partition, versions, due);
-      for (const auto& file : due) set.rewrite(file.path);
-      merged.files.add(set.write(run.staging()));
-    }
-    // No row is new, and jobs that plan from new rows go by this.
-    for (auto& file : merged.files.added)
-      file.generation = std::ranges::max(due, {}, &TableFile::generation).generation;
-    if (!due.empty()) commit(run, merged);
-  });
 }
 
 }  // namespace headwater

@@ -25,7 +25,4 @@ void commit(Run& run, Commit& commit);
 // Calls `attempt` until it meets no conflict.
 void until_no_conflict(const std::function<void()>& attempt);
 
-// Merges the small files of a partition, if it has enough of them.
-void compact(Run& run, const PartitionId& partition);
-
 }  // namespace headwater

@@ -1,6 +1,7 @@
 #include "pipeline/fold.h"
 
 #include "pipeline/commit.h"
+#include "pipeline/compact.h"
 #include "pipeline/refold.h"
 #include "pipeline/settle.h"
 
@@ -44,6 +45,7 @@ class BatchFold {
         parse(entry);
       for (auto& slice : std::exchange(entry.parsed.slices, {})) {
         PartitionMerge& merge = merge_into(slice.partition);
+        if (entries_.size() == 1) merge.current().read_once();
         entry.parsed.rows += merge.apply(std::move(slice), entry.parsed.piece.id().capture);
       }
       add_to(written, entry.parsed.extents);

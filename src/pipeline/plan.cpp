@@ -22,16 +22,16 @@ class CatalogPlanner final : public Planner {
     if ((!unit.days || !unit.days->empty()) && labels_.insert(unit.label()).second) wanted_.push_back(std::move(unit));
   }
 
-  void rows(const Table& table, const Visitor& visit) override { visit_rows(table, 0, visit); }
+  void rows(const Table& table, const Visitor& visit) override { visit_rows(table, 0, Box(table), visit); }
 
-  void new_rows(const Table& table, const Visitor& visit) override {
+  void new_rows(const Table& table, const Box& keys, const Visitor& visit) override {
     if (!backlog_) {
       workspace_.catalog().read([&](Connection& db) {
         backlog_ = afresh_ ? Backlog() : catalog::load_backlog(db, work_.id, basis());
         generation_ = catalog::current_generation(db);
       });
     }
-    visit_rows(table, backlog_.value_or(Backlog()).seen, visit);
+    visit_rows(table, backlog_.value_or(Backlog()).seen, keys, visit);
   }
 
   void require(std::string_view job) override {
@@ -68,11 +68,12 @@ class CatalogPlanner final : public Planner {
                        reach_the_present() ? "now" : format_date(days_.last));
   }
 
-  void visit_rows(const Table& table, catalog::Generation after, const Visitor& visit) const {
+  void visit_rows(const Table& table, catalog::Generation after, const Box& keys, const Visitor& visit) const {
     for (const auto& file :
          workspace_.catalog().read([&](Connection& db) { return catalog::live_files(db, table, true, after); })) {
       BlockSet set(workspace_.files(), file.partition, Versions::current, {file});
-      for (auto* block : set.blocks()) visit(*set.rows(*block));
+      set.read_once();
+      for (auto* block : set.blocks({keys})) visit(*set.rows(*block));
     }
   }
 

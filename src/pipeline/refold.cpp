@@ -1,6 +1,7 @@
 #include "pipeline/refold.h"
 
 #include "pipeline/commit.h"
+#include "pipeline/compact.h"
 #include "pipeline/fold.h"
 #include "pipeline/settle.h"
 

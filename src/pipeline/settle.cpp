@@ -153,11 +153,13 @@ void Settler::settle_unit(const Sealed& sealed, const Unit& unit, const Settleme
 
   const Days days = stored_days(unit.days);
   const Instant provisional_until = unit.recheck == 0s ? Instant() : at + unit.recheck;
-  UnitRecord done{unit.key,          days, named<UnitState>(name_of(settlement.outcome)),  settlement.detail,
-                  settlement.cursor, at,   at >= unit.final_at ? never : provisional_until};
+  UnitRecord done{unit.key,          days, named<UnitState>(name_of(settlement.outcome)),   settlement.detail,
+                  settlement.cursor, at,   at >= unit.final_at ? never : provisional_until, unit.edition};
   const auto checkpoints = UnitBook::checkpoints(db_, of);
   const auto before = checkpoints.find(unit.key, days);
-  // An empty reply closes nothing, so days that were collected still are.
+  // An empty reply closes nothing, so days that were collected still are. Nor does it say that a closed day was open.
+  if (done.state == UnitState::empty && before.size() == 1 && before.front().state == UnitState::closed)
+    std::tie(done.state, done.detail) = std::tie(before.front().state, before.front().detail);
   if (done.state != UnitState::collected && std::ranges::contains(before, UnitState::collected, &UnitRecord::state)) {
     done.state = UnitState::collected;
     done.detail.clear();

@@ -57,7 +57,10 @@ void judge(Standing& standing, const UnitRecord* done, const UnitRecord* fault, 
   }
   const UnitRecord* newest = fault != nullptr ? fault : done;
   if (newest != nullptr) standing.settled_at = newest->settled_at;
-  if (!unit.excuse) standing.next = std::max(unit.opens, newest != nullptr ? newest->owed_again_at : Instant());
+  if (unit.excuse) return;
+  standing.unit.is_revision = done != nullptr && !done->edition.empty() && done->edition != unit.edition;
+  const bool stands = fault != nullptr || (done != nullptr && !unit.is_revision);
+  standing.next = std::max(unit.opens, stands ? newest->owed_again_at : Instant());
 }
 
 }  // namespace
@@ -108,7 +111,7 @@ std::vector<Unit> owed_units(const std::vector<Standing>& standings, Instant now
     if (continues) {
       owed.back().first.days = Days{stored_days(owed.back().first.days).first, stored_days(standing.unit.days).last};
     } else {
-      owed.emplace_back(standing.unit, standing.fault.has_value());
+      owed.emplace_back(standing.unit, standing.fault.has_value()).first.is_revision &= !refetch;
     }
   }
   std::ranges::stable_partition(owed, [](const auto& unit) { return !unit.second; });

@@ -94,6 +94,10 @@ void clear_staging(const Workspace& workspace) {
   auto folders = workspace.files().list("staging");
   for (const auto& run : workspace.catalog().read(catalog::unfinished_runs)) std::erase(folders, run.id);
   if (folders.empty()) return;
+  // A run that ended meanwhile took its folder along, and is no reason to walk the whole store.
+  const auto still_there = workspace.files().list("staging");
+  std::erase_if(folders, [&](const string& run_id) { return !std::ranges::binary_search(still_there, run_id); });
+  if (folders.empty()) return;
   workspace.files().remove_each(stray_files(workspace));
   for (const auto& run_id : folders) workspace.files().remove(Staging::folder_of(run_id));
 }

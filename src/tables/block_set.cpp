@@ -7,8 +7,6 @@
 namespace headwater {
 namespace {
 
-constexpr std::size_t most_cached_bytes = 16 << 20;
-
 // The first row from `from` on whose key is not below that of `other_row`. Cheap for near rows and far ones alike.
 std::size_t skip_to(const Rows& rows, std::size_t from, const Rows& other, std::size_t other_row) {
   const auto below = [&](std::size_t row) { return rows.compare_key(row, other, other_row) < 0; };
@@ -57,7 +55,7 @@ std::vector<BlockSet::Block*> BlockSet::blocks(const Region& overlapping) {
 }
 
 SharedRows BlockSet::read(Block& block, std::span<const Column> columns) {
-  if (cached_bytes_ > most_cached_bytes) {
+  if (cached_bytes_ > most_cached_bytes_) {
     for (auto& other : blocks_) {
       if (other.source_ != nullptr) other.rows_ = other.keys_ = nullptr;
     }

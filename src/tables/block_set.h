@@ -48,6 +48,9 @@ class BlockSet {
   std::vector<Block*> blocks();
   std::vector<Block*> blocks(const Region& overlapping);
 
+  // No block will be wanted again after the next is read, so none is kept for that.
+  void read_once() { most_cached_bytes_ = 0; }
+
   // Both include dropped rows. Keys are the cheaper.
   SharedRows rows(Block& block);
   SharedRows keys(Block& block);
@@ -75,7 +78,7 @@ class BlockSet {
   Versions versions_;
   std::vector<std::unique_ptr<Block::Source>> sources_;
   std::deque<Block> blocks_;
-  std::size_t added_bytes_ = 0, cached_bytes_ = 0;
+  std::size_t added_bytes_ = 0, cached_bytes_ = 0, most_cached_bytes_ = 16 << 20;
 };
 
 // Visits each pair of rows with equal keys. Both sides are in key order, and `right` has no key twice.

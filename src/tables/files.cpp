@@ -12,12 +12,11 @@
 namespace headwater {
 namespace {
 
-// A correction rewrites one file and a merge reads whole row groups, so these bound the cost of a small change.
+// A merge reads whole row groups, so these bound the cost of a small change.
 constexpr std::size_t fewest_group_rows = 4096;
 constexpr std::size_t most_group_rows = 65'536;
 constexpr std::size_t most_group_bytes = 16 << 20;
 constexpr std::size_t most_mixed_group_bytes = 1 << 20;
-constexpr std::int64_t most_file_bytes = 16 << 20;
 // Smaller files come from polls, and the next poll or a compaction soon reads them.
 constexpr std::size_t least_uncached_bytes = 256 << 10;
 
@@ -82,10 +81,11 @@ bool Staging::is_due(Duration pause) {
   return true;
 }
 
-FileWriter::FileWriter(PartitionId partition, Versions versions, Staging& staging)
+FileWriter::FileWriter(PartitionId partition, Versions versions, Staging& staging, std::int64_t file_bytes)
     : partition_(std::move(partition)),
       versions_(versions),
       staging_(staging),
+      file_bytes_(file_bytes),
       gathered_(partition_.table->columns(versions)) {}
 
 void FileWriter::add(const Rows& sorted) {
@@ -100,10 +100,12 @@ void FileWriter::add(const Rows& sorted) {
 void FileWriter::write_gathered() {
   if (gathered_.empty()) return;
   const Rows rows = std::exchange(gathered_, Rows(gathered_.columns()));
-  if (rows.keys_ascend()) return write(rows);
-  // Such rows came from many polls, and span all keys. In small groups, the next poll has only its own stretch to read.
-  const RowList order = rows.key_order();
-  const auto groups = std::min(order.size(), 1 + (rows.bytes() / most_mixed_group_bytes));
+  rows.keys_ascend() ? write(rows) : add_in_small_groups(rows, rows.key_order());
+}
+
+void FileWriter::add_in_small_groups(const Rows& rows, std::span<const RowIndex> order) {
+  if (order.empty()) return;
+  const auto groups = std::min(order.size(), 1 + (rows.bytes() * order.size() / rows.size() / most_mixed_group_bytes));
   for (const auto chunk : order | std::views::chunk((order.size() + groups - 1) / groups))
     write_group(rows.take(chunk));
 }
@@ -123,7 +125,7 @@ void FileWriter::write_group(const Rows& sorted) {
   if (!encoder_) encoder_.emplace(*partition_.table, versions_);
   encoder_->add_row_group(sorted);
   blocks_.emplace_back(sorted.size(), Box::around(sorted));
-  if (encoder_->size() >= most_file_bytes) close_file();
+  if (encoder_->size() >= file_bytes_) close_file();
 }
 
 void FileWriter::close_file() {

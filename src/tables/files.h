@@ -46,9 +46,13 @@ class Staging {
 // Turns blocks of rows, each in key order, into staged files with row groups of a good size.
 class FileWriter {
  public:
-  FileWriter(PartitionId partition, Versions versions, Staging& staging);
+  // A correction writes one file again, so `file_bytes` bounds the cost of a small change.
+  FileWriter(PartitionId partition, Versions versions, Staging& staging, std::int64_t file_bytes = 16 << 20);
 
   void add(const Rows& sorted);
+  // For rows that came from many polls, and span all keys. In small groups, the next poll has only its own stretch to
+  // read. `order` lists those to be written, by key.
+  void add_in_small_groups(const Rows& rows, std::span<const RowIndex> order);
   std::vector<TableFile> finish();
 
  private:
@@ -60,6 +64,7 @@ class FileWriter {
   PartitionId partition_;
   Versions versions_;
   Staging& staging_;
+  std::int64_t file_bytes_;
   Rows gathered_;  // from blocks too small for a row group of their own
   std::optional<ParquetEncoder> encoder_;
   std::vector<BlockInfo> blocks_;

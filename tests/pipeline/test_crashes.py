@@ -1,33 +1,12 @@
 """Each durable step goes wrong in turn. Running again must then give what an undisturbed run gives."""
 
 import random
-import shutil
 import time
-from urllib.parse import urlsplit
 
 import pytest
 
-from support.disk import count_steps, disturb
+from support.disk import count_steps, disturb, snapshot
 from support.finra import WEEK, file_of, import_day, outcome
-from tools.postgres import query
-
-
-def snapshot(project):
-    """Returns a function that puts the folder, and any database, back as they are now."""
-    saved = shutil.copytree(project.folder, project.folder.with_suffix(".saved"))
-    if url := project.top.get("database"):
-        name = urlsplit(url).path[1:]
-        server = url.replace(f"/{name}?", "/postgres?")
-        query(server, f"create database {name}_saved template {name}")
-
-    def go_back():
-        shutil.rmtree(project.folder)
-        shutil.copytree(saved, project.folder)
-        if url:
-            query(server, f"drop database {name} with (force)")
-            query(server, f"create database {name} template {name}_saved")
-
-    return go_back
 
 
 def backfill(project):

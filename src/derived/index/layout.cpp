@@ -17,7 +17,7 @@ create table items (
 create index items_by_sameness on items (sameness, first_seen, item_id);
 create table pages (
   source text not null, url_key text not null, fingerprint integer not null, published_at integer, title text,
-  author text, content text, primary key (source, url_key));
+  author text, content text, is_partial integer not null, primary key (source, url_key));
 create table edits (article_id text primary key, is_processed integer not null, title text, category text);
 
 create table articles (

@@ -23,8 +23,10 @@ SqlValue cell(const Rows& rows, std::size_t row, std::string_view column) {
 
 string text(const Rows& rows, std::size_t row, std::string_view column) { return string(rows.at(column).text(row)); }
 
-// As `_items` has it: an item that comes again under a new guid, with its link and title, is the same article.
+// As `_items` has it: items with one second key, or else with one link and title, are the same article.
 int64_t sameness_of(const Rows& items, std::size_t row) {
+  if (!items.at("second_key").is_null(row))
+    return quick_hash(text(items, row, "source") + '\n' + text(items, row, "second_key"));
   if (items.at("url_key").is_null(row) || items.at("title").is_null(row))
     return quick_hash(items.at("article_id").text(row));
   return quick_hash(text(items, row, "source") + '\n' + text(items, row, "url_key") + ' ' + text(items, row, "title"));
@@ -71,7 +73,8 @@ std::optional<Article> assemble(Connection& db, int64_t sameness) {
                 coalesce(item.published_at, first.first_seen),
                 coalesce(item.published_at, page.published_at, first.first_seen),
                 coalesce(edit.category, item.category), coalesce(edit.is_processed, 0),
-                concat_ws(' ', coalesce(edit.title, item.title, page.title), item.summary, coalesce(page.content, item.content))
+                concat_ws(' ', coalesce(edit.title, item.title, page.title), item.summary,
+                          coalesce(iif(page.is_partial, item.content, null), page.content, item.content))
          from items first cross join items item
          left join pages page on page.source = item.source and page.url_key = item.url_key
          left join edits edit on edit.article_id = first.item_id
@@ -122,8 +125,8 @@ void Writer::put_page(const Rows& pages, std::size_t row) {
   if (db_.value<int64_t>("select fingerprint from pages where source = ? and url_key = ?", at("source"),
                          at("url_key")) == fingerprint)
     return;
-  db_.execute("insert or replace into pages values (?, ?, ?, ?, ?, ?, ?)", at("source"), at("url_key"), fingerprint,
-              at("published_at"), at("title"), at("author"), at("content"));
+  db_.execute("insert or replace into pages values (?, ?, ?, ?, ?, ?, ?, ? = 'partial')", at("source"), at("url_key"),
+              fingerprint, at("published_at"), at("title"), at("author"), at("content"), at("status"));
   touch_page(text(pages, row, "source"), text(pages, row, "url_key"));
 }
 
@@ -171,6 +174,10 @@ void Writer::keep_pages(const string& source, const std::set<string>& url_keys) 
 }
 
 void Writer::derive() {
+  // A large change is much faster if the pages of its indexes stay in memory. A server's polls have no need of that.
+  constexpr std::size_t many = 5000;
+  derived_ += touched_.size();
+  if (derived_ > many) db_.run_script("pragma cache_size = -48000");
   std::unordered_set<int64_t> done;
   for (const int64_t sameness : std::exchange(touched_, {})) {
     if (done.insert(sameness).second) derive(sameness);

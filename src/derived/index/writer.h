@@ -42,6 +42,7 @@ class Writer {
   std::vector<std::int64_t> touched_;               // by sameness
   std::map<std::int64_t, std::string> unsearched_;  // tokens, by article
   std::map<std::string, Counts> growth_;
+  std::size_t derived_ = 0;
 };
 
 }  // namespace headwater::index

@@ -11,10 +11,11 @@ namespace {
 
 using Inputs = ComputedTable::Inputs;
 
-// An item that comes again under a new guid, with its link and title, is one article: the first id, the last content.
+// An item that comes again under a new id, with its second key or else its link and title, is one article: the first
+// id, the last content.
 constexpr auto distinct_items = R"(
     select * replace (first(article_id) over aliases as article_id, first(collected_at) over aliases as collected_at)
-    from (select *, coalesce(url_key || ' ' || title, article_id) as sameness from news_items
+    from (select *, coalesce(second_key, url_key || ' ' || title, article_id) as sameness from news_items
           join (select source, article_id, min(_known_from) as collected_at from news_items_history group by all)
           using (source, article_id))
     window aliases as (partition by source, sameness order by collected_at, article_id)
@@ -22,7 +23,7 @@ constexpr auto distinct_items = R"(
 
 constexpr auto articles = R"(
     select source, article_id, url, coalesce(edit.title, item.title, page.title) as title,
-           coalesce(summary, snippet) as summary, coalesce(page.content, item.content) as content,
+           coalesce(summary, snippet) as summary, coalesce(if(page.status = 'partial', item.content, null), page.content, item.content) as content,
            coalesce(item.author, page.author) as author, coalesce(edit.category, item.category) as category,
            coalesce(item.published_at, page.published_at) as published_at, collected_at, item.available_at,
            coalesce(processed, 0) = 1 as is_processed, coalesce(story_id, article_id) as story_id
@@ -78,7 +79,7 @@ std::map<std::string, Json> article_edits(const Storage& files, Instant as_of) {
 }
 
 std::vector<Derived> article_tables(ArticleIndex* index) {
-  return {View{"_items", "news_items, less those that only have a new guid.", distinct_items}, copies(index), edits(),
+  return {View{"_items", "news_items, less those that only have a new id.", distinct_items}, copies(index), edits(),
           View{"articles", "Each source's articles, with their pages, their stories and your edits.", articles}};
 }
 

@@ -70,7 +70,7 @@ class RowReader {
     if (!equal_bytes(fields[layout_.date], day_as_written_)) check_date(fields[layout_.date]);
     const Text& symbol = fields[layout_.symbol];
     if (symbol.empty()) throw Error(ErrorKind::missing_identifier, "the row has no symbol");
-    if (resaved_ && symbol != "TRUE" && equal_ignoring_case(symbol, "true")) {
+    if (symbol.back() == 'e' && equal_ignoring_case(symbol, "true")) {
       throw Error(ErrorKind::unparsable, "the symbol TRUE was saved as {}; use FINRA's own file", excerpt(symbol));
     }
 

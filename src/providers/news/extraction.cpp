@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <ranges>
+#include <unordered_set>
 
 #include "base/strings.h"
 #include "formats/web_text.h"
@@ -215,11 +216,30 @@ class BodyFinder {
   std::vector<Facts> facts_;
 };
 
-// The first string so named in JSON-LD, which is too often ill-formed to parse.
+// The first string or boolean so named in JSON-LD, which is too often ill-formed to parse.
 std::string_view linked_data(std::string_view script, std::string_view quoted_name) {
   if (!script.contains(quoted_name)) return "";
-  const auto pieces = split(script.substr(script.find(quoted_name) + quoted_name.size(), 100), '"');
-  return pieces.size() > 2 && trim(pieces[0]) == ":" ? pieces[1] : "";
+  const auto rest = trim(script.substr(script.find(quoted_name) + quoted_name.size(), 100));
+  if (!rest.starts_with(':')) return "";
+  const auto value = trim(rest.substr(1));
+  for (const std::string_view word : {"true", "false"}) {
+    if (value.starts_with(word)) return word;
+  }
+  const auto pieces = split(value, '"');
+  return pieces.size() > 2 && pieces[0].empty() ? pieces[1] : "";
+}
+
+// Some paywalls fill the place of the body with its opening, over and over. A refrain is a small part of a text.
+void drop_filler(Article& article) {
+  std::unordered_set<std::string_view> seen;
+  string distinct;
+  for (const auto line : split(article.body, '\n')) {
+    const bool is_paragraph = length_of(line) >= 40 && !line.contains('\t');
+    if (!is_paragraph || seen.insert(line).second) distinct.append(distinct.empty() ? "" : "\n").append(line);
+  }
+  if (5 * distinct.size() >= 2 * article.body.size()) return;
+  article.body = std::move(distinct);
+  article.why_partial = "its text repeats itself, as a paywall's filler does";
 }
 
 Article read_metadata(const Node& root) {
@@ -234,15 +254,21 @@ Article read_metadata(const Node& root) {
     } else if (node.name == "title") {
       note("<title>", node.all_text());
     } else if (node.name == "script" && node.attribute("type").contains("ld+json")) {
-      note("datePublished", linked_data(node.all_text(), R"("datePublished")"));
+      const auto script = node.all_text();
+      note("datePublished", linked_data(script, R"("datePublished")"));
+      note("isAccessibleForFree", linked_data(script, R"("isAccessibleForFree")"));
     }
   }
   const auto first = [&](std::initializer_list<const char*> names) {
     const auto* found = std::ranges::find_if(names, [&](const char* name) { return stated.contains(name); });
     return found == names.end() ? "" : stated[*found];
   };
-  return {first({"og:title", "twitter:title", "<title>"}), first({"author", "dable:author"}),
-          first({"article:published_time", "datepublished", "pubdate"})};
+  const bool is_locked =
+      to_lower(first({"isaccessibleforfree"})).ends_with("false") || first({"article:content_tier"}) == "locked";
+  return {.title = first({"og:title", "twitter:title", "<title>"}),
+          .author = first({"author", "dable:author"}),
+          .published = first({"article:published_time", "datepublished", "pubdate"}),
+          .why_partial = is_locked ? "the page says that it is behind a paywall" : ""};
 }
 
 }  // namespace
@@ -263,6 +289,7 @@ Article extract_article(std::string_view html, const std::optional<Selector>& bo
   article.body = string(trim(article.body));
   article.by_selector = !article.body.empty();
   if (!article.by_selector) article.body = BodyFinder(page.root(), article.title).body();
+  drop_filler(article);
   return article;
 }
 

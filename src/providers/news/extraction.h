@@ -12,6 +12,7 @@ struct Article {
   std::string title{}, author{}, published{};
   std::string body{};  // a paragraph a line; empty if the page has none
   bool by_selector = false;
+  std::string why_partial{};  // the sign of a paywall, if there is one
 };
 
 // The article in a page of UTF-8. Its body is what `body` selects, if that has any text; else general rules find it.

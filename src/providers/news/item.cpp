@@ -91,6 +91,8 @@ Bytes Options::text_of(const Reply& reply) const {
 
 string address_of(const Reply& reply) { return reply.final_url.empty() ? reply.request.full_url() : reply.final_url; }
 
+bool is_opaque(std::string_view url_key) { return url_key.starts_with("news.google.com/"); }
+
 string plain_text(std::string_view text) {
   return looks_like_html(text) ? html_to_text(text) : single_spaced(decode_references(text));
 }
@@ -140,11 +142,14 @@ std::vector<Sighting> write_items(const Listing& listing, const Reply& reply, co
     if ((dated && !days.contains(options.zone.date_of(dated->time))) || !written.insert(id).second) continue;
     const auto url = is_web_link(item.url) ? item.url : "";
     const Instant public_from = dated ? std::max(dated->time, updated.value_or(*dated).time) : reply.time;
-    rows.add(options.source, id, unless_empty(link_key(url, options.drop_parameters)), unless_empty(url),
-             unless_empty(item.guid), unless_empty(item.title), unless_empty(item.summary), unless_empty(item.snippet),
-             unless_empty(item.content), unless_empty(item.author), unless_empty(item.category),
-             dated.transform([](const Dated& one) { return one.time; }), unless_empty(date_text),
-             dated && dated->zone_assumed, unless_empty(listing.rights), std::min(public_from, reply.time));
+    const auto url_key = link_key(url, options.drop_parameters);
+    rows.add(options.source, id, unless_empty(url_key), unless_empty(url),
+             url.empty() || item.lacks_publisher_url || is_opaque(url_key), unless_empty(item.guid),
+             unless_empty(item.second_key), unless_empty(item.title), unless_empty(item.summary),
+             unless_empty(item.snippet), unless_empty(item.content), unless_empty(item.author),
+             unless_empty(item.category), dated.transform([](const Dated& one) { return one.time; }),
+             unless_empty(date_text), dated && dated->zone_assumed, unless_empty(listing.rights),
+             std::min(public_from, reply.time));
   }
   return seen;
 }

@@ -11,6 +11,8 @@ namespace headwater::news {
 struct Item {
   std::string guid{}, url{}, title{}, summary{}, snippet{}, content{}, author{}, category{};
   std::string published{}, updated{};  // as written
+  std::string second_key{};            // items that share one are one article, whatever their links
+  bool lacks_publisher_url = false;    // `url` is the source's own copy
 };
 
 // A longer base for relative links is ignored, since it would be read again for each of them.
@@ -49,6 +51,9 @@ struct Options {
 
 // Where a reply finally came from, which is what its relative links start from.
 std::string address_of(const Reply& reply);
+
+// Whether a link hides the publisher's address, and gives it only to a browser that runs scripts.
+bool is_opaque(std::string_view url_key);
 
 // Text that may or may not be HTML, and may be escaped once more than it should be.
 std::string plain_text(std::string_view text);

@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "base/strings.h"
+#include "formats/links.h"
 #include "formats/markup.h"
 #include "providers/news/json_items.h"
 #include "providers/news/news.h"
@@ -27,6 +28,16 @@ string without_highlights(std::string_view text) {
   return decode_references(replace_all(replace_all(text, "<b>", ""), "</b>", ""));
 }
 
+// Naver's own copy is at /article/PRESS/ID, under one host or another, and its query names only a section.
+string press_and_article(std::string_view link) {
+  const string key = link_key(link);
+  const auto steps = split(std::string_view(key).substr(0, key.find('?')), '/');
+  const auto is_number = [](std::string_view step) { return !step.empty() && std::ranges::all_of(step, is_digit); };
+  if (steps.size() < 4 || !steps.front().ends_with(".naver.com")) return "";
+  const auto last = std::span(steps).last<3>();
+  return last[0] == "article" && is_number(last[1]) && is_number(last[2]) ? fmt::format("{}/{}", last[1], last[2]) : "";
+}
+
 class SearchPoll final : public Poll {
  public:
   using Poll::Poll;
@@ -48,14 +59,21 @@ class SearchPoll final : public Poll {
  private:
   [[nodiscard]] Listing read(const Reply& reply) const override {
     static const JsonShape shape{.items = "items",
+                                 .guid = {"link"},
                                  .url = {"originallink", "link"},
                                  .title = {"title"},
                                  .summary = {"description"},
                                  .published = {"pubDate"},
                                  .clean = without_highlights};
     Listing listing = read_json_items(options().text_of(reply), shape, "").listing;
-    // The description changes with the query, and the article does not.
-    for (Item& item : listing.items) item.snippet = std::exchange(item.summary, {});
+    for (Item& item : listing.items) {
+      item.snippet = std::exchange(item.summary, {});  // it changes with the query, and the article does not
+      const string copy = std::exchange(item.guid, {});
+      item.second_key = press_and_article(copy);
+      if (item.second_key.empty() || item.url != copy) continue;
+      item.url.resize(std::min(item.url.find('?'), item.url.size()));
+      item.lacks_publisher_url = true;
+    }
     return listing;
   }
 };
@@ -69,8 +87,12 @@ Verdict judge(const Reply& reply) {
   if (reply.status == 401)
     return {pause, verdict.reason + "; a key works only on its own `platform`, hub or developers"};
   if (reply.status == 403) return {pause, verdict.reason + "; enable news search for this application"};
-  if (reply.status == 429 && (body.view().contains(R"("010")") || to_lower(body.view()).contains("quota")))
-    return {pause, "Naver's allowance for the day is used up", seoul().next_midnight(reply.time)};
+  if (reply.status != 429) return verdict;
+  const Instant tomorrow = seoul().next_midnight(reply.time);
+  if (body.view().contains(R"("010")") || to_lower(body.view()).contains("quota"))
+    return {pause, "Naver's allowance for the day is used up", tomorrow};
+  // HUB's codes are not known. News that a needless pause misses is lost, so a 429 that says it will pass is believed.
+  if (!verdict.until && !body.view().contains(R"("012")")) verdict.spent_if_lasting = tomorrow;
   return verdict;
 }
 

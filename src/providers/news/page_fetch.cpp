@@ -16,7 +16,7 @@ class PageFetch final : public Job {
 
   [[nodiscard]] Info info() const override {
     return {.name = "news_page_fetch",
-            .parser_version = 1,
+            .parser_version = 2,
             .tables = {&pages},
             .whole_by_default = true,
             .keys_are_links = true};
@@ -25,16 +25,16 @@ class PageFetch final : public Job {
   void plan(Planner& planner) const override {
     if (!wanted_) return;
     const Days days = planner.days();
-    planner.new_rows(items, [&](const Rows& rows) {
+    planner.new_rows(items, Box(items, {{"source", options_.source}}), [&](const Rows& rows) {
       const Cells& source = rows.at("source");
       const Cells& url = rows.at("url");
+      const Cells& url_key = rows.at("url_key");
       const Cells& published = rows.at("published_at");
       for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (source.text(row) != options_.source || url.is_null(row)) continue;
+        if (source.text(row) != options_.source || url.is_null(row) || is_opaque(url_key.text(row))) continue;
         const Date day = std::min(options_.zone.date_of(from_micros(published.word(row))), utc_date(planner.now()));
         if (!published.is_null(row) && !days.contains(day)) continue;
-        planner.want(
-            {.key = std::string(rows.at("url_key").text(row)), .params = {{"url", link_to_request(url.text(row))}}});
+        planner.want({.key = std::string(url_key.text(row)), .params = {{"url", link_to_request(url.text(row))}}});
       }
     });
   }
@@ -62,6 +62,7 @@ class PageFetch final : public Job {
     const Article article = extract_article(html.view(), body_);
     if (body_ && !article.by_selector) sink.warn(pages, "body_selector", "it finds no text in " + reply.request.url);
     if (article.body.empty()) return write("no_body", "the page has no text, or loads it by script", article);
+    if (!article.why_partial.empty()) return write("partial", article.why_partial, article);
     write("extracted", article.by_selector ? "body_selector" : "general rules", article);
   }
 

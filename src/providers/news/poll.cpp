@@ -59,7 +59,7 @@ Bookmark Bookmark::of(const Unit& unit) {
 }
 
 Job::Info Poll::info() const {
-  return {.name = "news_poll", .parser_version = 2, .tables = {&items}, .whole_by_default = true};
+  return {.name = "news_poll", .parser_version = 3, .tables = {&items}, .whole_by_default = true};
 }
 
 void Poll::plan(Planner& planner) const {

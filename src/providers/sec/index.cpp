@@ -1,6 +1,7 @@
 #include "providers/sec/index.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "base/strings.h"
@@ -18,6 +19,7 @@ namespace chrono = std::chrono;
 constexpr Date first_daily_index = 1994y / 7 / 1;
 constexpr Date first_quarterly_index = 1993y / 1 / 1;
 constexpr Text unit_key = "index";
+constexpr const char* rebuilt_role = "rebuilt";
 
 bool is_weekend(Date day) { return chrono::weekday(day).iso_encoding() > 5; }
 
@@ -37,8 +39,20 @@ struct Quarter {
   [[nodiscard]] Request daily(Text name, Text role) const {
     return {fmt::format("https://www.sec.gov/Archives/edgar/daily-index/{}/{}", folder, name), {}, std::string(role)};
   }
-  [[nodiscard]] Request whole() const {
-    return {fmt::format("https://www.sec.gov/Archives/edgar/full-index/{}/master.idx", folder), {}, "quarter"};
+  [[nodiscard]] Request whole(const char* role = "quarter") const {
+    return {fmt::format("https://www.sec.gov/Archives/edgar/full-index/{}/master.idx", folder), {}, role};
+  }
+
+  // EDGAR rebuilds the quarterly files on Saturdays, and corrections reach no other. This is the last rebuild that is
+  // worth a request: each one until the quarter is over, and then ever fewer.
+  [[nodiscard]] Date last_rebuild(Date today) const {
+    constexpr std::uint64_t longest_pause = 64;  // weeks
+    const auto saturday_before = [](Date day) { return day - one_day - (chrono::weekday(day) - chrono::Sunday); };
+    const Date first_when_over = saturday_before(days.last + (8 * one_day));
+    if (today <= first_when_over) return saturday_before(today);
+    const std::uint64_t weeks = (saturday_before(today) - first_when_over) / chrono::weeks(1);
+    return first_when_over +
+           chrono::weeks(weeks < longest_pause ? std::bit_floor(weeks) : weeks - (weeks % longest_pause));
   }
 
   Days days;
@@ -46,11 +60,12 @@ struct Quarter {
 };
 
 // A day's file appears soon after 22:00. Only the next one can show that a day without a file was a holiday.
-Unit unit_for(Date day) {
+Unit unit_for(Date day, std::string edition = {}) {
   return {.key = std::string(unit_key),
           .days = Days{day, day},
           .opens = new_york().at(day, 22h),
-          .due = new_york().at(next_weekday(day) + one_day, 0h)};
+          .due = new_york().at(next_weekday(day) + one_day, 0h),
+          .edition = std::move(edition)};
 }
 
 Request usual_request(Date day) {
@@ -108,6 +123,22 @@ void settle_missing_day(const Unit& unit, const std::set<Date>& days_with_filing
   }
 }
 
+// The days were settled before, so this adds rows and never makes a gap. What it adds, no index had told of until now.
+void parse_rebuilt(const Capture& capture, Sink& sink) {
+  const Reply& reply = capture.replies.front();
+  const Days asked = capture.task.days().value_or(Days{});
+  const Quarter quarter(asked.first);
+  const auto public_at = [&](Date filed) {
+    const bool is_another_day = quarter.days.contains(filed) && !asked.contains(filed);
+    return is_another_day ? Maybe<Instant>() : std::max(end_of_filing_day(filed), reply.time);
+  };
+  const auto days =
+      reply.ok() ? parse_index_file(unpacked_index(reply.body)->bytes(), public_at, sink) : std::set<Date>();
+  if (!reply.ok()) sink.warn(index_entries, "no_quarterly_index", "EDGAR has no index of " + quarter.folder);
+  for (const Unit& unit : capture.task.units)
+    sink.settle(unit, days.contains(unit.first_day()) ? Outcome::collected : Outcome::empty);
+}
+
 class IndexPoll final : public Job {
  public:
   IndexPoll(bool follows_all, bool reads_feed) : follows_all_(follows_all), reads_feed_(reads_feed) {}
@@ -119,7 +150,8 @@ class IndexPoll final : public Job {
   void plan(Planner& planner) const override {
     if (!follows_all_) return;
     const Days days = planner.days();
-    if (reads_feed_ && days.contains(new_york().date_of(planner.now()))) {
+    const Date today = new_york().date_of(planner.now());
+    if (reads_feed_ && days.contains(today)) {
       planner.want({.key = std::string(latest_feed::key), .final_at = never});
     }
     const std::string key(unit_key);
@@ -130,16 +162,17 @@ class IndexPoll final : public Job {
       planner.want(
           is_weekend(day)
               ? Unit{.key = key, .days = Days{day, day}, .excuse = Excuse{.reason = "EDGAR is closed at weekends"}}
-              : unit_for(day));
+              : unit_for(day, format_date(Quarter(day).last_rebuild(today))));
     }
   }
 
-  // A quarter that is owed whole is one request.
+  // A quarter that is owed whole is one request, and so are its days that are to be read again.
   [[nodiscard]] std::vector<Task> batch(std::vector<Unit> owed) const override {
-    std::map<Days, std::vector<Unit>> quarters;
+    std::map<Days, std::vector<Unit>> quarters, revised;
     std::vector<Task> tasks;
     for (auto& unit : owed) {
-      (unit.days ? quarters[Quarter(unit.first_day()).days] : tasks.emplace_back().units).push_back(std::move(unit));
+      auto& by_quarter = unit.is_revision ? revised : quarters;
+      (unit.days ? by_quarter[Quarter(unit.first_day()).days] : tasks.emplace_back().units).push_back(std::move(unit));
     }
     for (auto& [days, units] : quarters) {
       std::size_t weekdays = 0;
@@ -150,12 +183,14 @@ class IndexPoll final : public Job {
         tasks.append_range(Job::batch(std::move(units)));
       }
     }
+    for (auto& [days, units] : revised) tasks.push_back({std::move(units)});
     return tasks;
   }
 
   std::vector<Reply> fetch(const Task& task, Session& session) const override {
     if (is_feed(task)) return latest_feed::fetch(task.units.front(), session);
     const Date first = task.units.front().first_day();
+    if (task.units.front().is_revision) return {session.get(Quarter(first).whole(rebuilt_role))};
     if (task.units.size() == 1 && first >= first_daily_index) return {fetch_day(first, session)};
     const Reply whole = session.get(Quarter(first).whole());
     if (whole.ok() || first < first_daily_index) return {whole};
@@ -167,6 +202,7 @@ class IndexPoll final : public Job {
   // There is one reply for each unit, or one for them all.
   void parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const override {
     if (is_feed(capture.task)) return latest_feed::parse(capture, sink);
+    if (capture.replies.front().request.role == rebuilt_role) return parse_rebuilt(capture, sink);
     const std::span units = capture.task.units;
     for (const auto& [position, reply] : std::views::enumerate(capture.replies)) {
       parse_reply(reply, capture.replies.size() == 1 ? units : units.subspan(position, 1), sink);
@@ -182,8 +218,7 @@ class IndexPoll final : public Job {
     }
     // Under a key of its own: the file may be of some filings only, or of a quarter that was not over.
     const auto days = last_day.transform([](Date last) { return Days{Quarter(last).days.first, last}; });
-    Request request = Quarter(last_day.value_or(first_quarterly_index)).whole();
-    request.role = "imported";
+    const Request request = Quarter(last_day.value_or(first_quarterly_index)).whole("imported");
     return Import{
         {.units = {{.key = kind == IndexHeading::Kind::xbrl ? "xbrl index" : "quarterly index", .days = days}}},
         request};
@@ -216,7 +251,7 @@ class IndexPoll final : public Job {
     std::set<Date> days;
     if (reply.ok()) {
       days = role == "listing" ? Listing(reply, Quarter(units.front().first_day()).days).days()
-                               : parse_index_file(unpacked_index(reply.body)->bytes(), sink);
+                               : parse_index_file(unpacked_index(reply.body)->bytes(), end_of_filing_day, sink);
     }
     for (const Unit& unit : units) {
       if (reply.ok() && (role == "day" || role == "imported")) {

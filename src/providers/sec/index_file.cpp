@@ -148,7 +148,7 @@ Maybe<IndexHeading> read_index_heading(Text opening) {
   return heading;
 }
 
-std::set<Date> parse_index_file(const Bytes& file, Sink& sink) {
+std::set<Date> parse_index_file(const Bytes& file, const Dating& public_at, Sink& sink) {
   const Bytes text = decode_text(file);
   Lines lines(text.view());
   const auto layout = read_layout(lines);
@@ -173,7 +173,7 @@ std::set<Date> parse_index_file(const Bytes& file, Sink& sink) {
   auto rows = sink.rows(index_entries);
   rows.expect(entries.size());
   for (const auto& [accession, cik, form, filed, name] : entries) {
-    rows.add(accession, cik, form, filed, name.empty() ? Maybe<Text>() : name, end_of_filing_day(filed));
+    if (const auto time = public_at(filed)) rows.add(accession, cik, form, filed, unless_empty(name), *time);
     dates.insert(filed);
   }
   return dates;

@@ -194,6 +194,8 @@ def test_a_sheet_may_move_its_columns_but_not_respell_a_symbol(project):
     sheet = "Market,Symbol,Date,ShortVolume,ShortExemptVolume,TotalVolume\nQ,{},20240305,1,0,2\n,,1,,,\n"
     path = project.configure("finra").write("CNMSshvol20240305.csv", sheet.format("True"))
     assert "TRUE was saved as" in project.row("import", "finra", path, status=1)["error"]
+    path.write_text(sheet.format("true").replace(",", "|"))
+    assert "TRUE was saved as" in project.row("import", "finra", path, status=1)["error"]
     path.write_text(sheet.format("TRUE"))
     project.call("import", "finra", path)
     assert project.sql("select symbol, market from finra_short_volume") == [("TRUE", "Q")]

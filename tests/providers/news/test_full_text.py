@@ -86,6 +86,38 @@ def test_pages_that_all_show_one_paywall_or_one_script_keep_their_headlines_and_
     assert [status for _, status in sorted(project.sql(PAGES))] == ["extracted", "extracted", "no_body", "no_body"]
 
 
+@pytest.mark.parametrize(
+    ("page", "status"),
+    [
+        (f'<script type="application/ld+json">{{"isAccessibleForFree" : false}}</script><p>{PROSE}', "partial"),
+        (f'<script type="application/ld+json">{{"isAccessibleForFree":"False"}}</script><p>{PROSE}', "partial"),
+        (f'<meta itemprop="isAccessibleForFree" content="false"><p>{PROSE}', "partial"),
+        (f'<meta property="article:content_tier" content="locked"><p>{PROSE}', "partial"),
+        (f"<p>{PROSE}" * 4, "partial"),
+        (f'<script type="application/ld+json">{{"isAccessibleForFree": true}}</script><p>{PROSE}', "extracted"),
+    ],
+    ids=["boolean", "string", "microdata", "tier", "filler", "free"],
+)
+def test_a_paywalled_page_is_partial_and_does_not_replace_the_feeds_body(serve, sandbox, page, status):
+    sandbox.pages |= {"/a": html(page), "/b": html(page)}
+    whole = '<encoded xmlns="http://purl.org/rss/1.0/modules/content/">The whole story.</encoded>'
+    project = serve([links("/a")[0] + whole, *links("/b")], full_text=True)
+    project.call("run")
+    assert project.sql("select distinct status, content from article_pages") == [(status, PROSE)]
+    contents = {"/a": "The whole story." if status == "partial" else PROSE, "/b": PROSE}
+    assert dict(project.sql("select title, content from articles")) == contents
+    assert {row["title"]: row["content"] for row in project.rows("articles", "list")} == contents
+
+
+def test_a_google_news_link_keeps_its_headline_and_is_marked(serve, sandbox):
+    opaque = "https://news.google.com/rss/articles/CBMiAAAA?oc=5"
+    sandbox.pages["/a"] = html(f"<p>{PROSE}")
+    project = serve(links(opaque, "/a"), full_text=True)
+    project.call("run")
+    assert dict(project.sql("select title, publisher_url_unknown from news_items")) == {opaque: True, "/a": False}
+    assert project.sql(PAGES) == [("/a", "extracted")]
+
+
 def test_each_page_is_asked_for_once_and_robots_txt_is_obeyed(serve, sandbox):
     robots = (
         "User-agent: *\nDisallow: /\n\nUser-agent: x\r\nUser-Agent: Headwater/1\n"

@@ -127,6 +127,39 @@ def test_naver_needs_retention_and_stops_when_told_to(project, sandbox):
     assert "platform" in project.configure("naver", client_secret="not-the-secret").call("run", status=1).stderr
 
 
+def test_a_429_that_outlasts_the_retries_pauses_naver_unless_it_says_that_it_will_pass(project, sandbox):
+    project.configure("naver", **NAVER).travel_to(f"{START:%F}T12:00+09:00")
+    sandbox.inject("too_fast", times=4)
+    project.call("run", status=75)
+    sandbox.inject("status", value=429, times=3)
+    project.call("run")
+    sandbox.inject("status", value=429, times=4)
+    assert "allowance" in project.call("run", status=None).stderr
+    assert (project.row("run", status=None)["requests"], project.row("status")["health"]) == (0, "paused")
+    project.travel_to(f"{START + timedelta(1):%F}T00:01+09:00")
+    assert project.row("run")["requests"] == 1
+
+
+def test_navers_press_and_article_numbers_are_a_second_key(project, sandbox):
+    def offer(*items):
+        fields = ("title", "originallink", "link")
+        sandbox.pages["/search/v1/news"] = as_json({"items": [dict(zip(fields, one, strict=True)) for one in items]})
+        project.call("run")
+
+    copy = "https://n.news.naver.com/mnews/article/001/{}?sid={}".format
+    project.configure("naver", **NAVER)
+    offer(("첫 기사", "", copy(7, 101)), ("다른 기사", "https://paper.example/8", "https://paper.example/8"))
+    offer(("첫 기사", "", copy(7, 105)))
+    assert project.sql("select second_key, publisher_url_unknown from news_items_history order by 1") == [
+        ("001/7", True),
+        (None, False),
+    ]
+    offer(("첫 기사 (종합)", "https://paper.example/7", copy(7, 101)))
+    expected = [("다른 기사", "https://paper.example/8"), ("첫 기사 (종합)", "https://paper.example/7")]
+    assert project.sql("select title, url from articles order by 1") == expected
+    assert sorted((row["title"], row["url"]) for row in project.rows("articles", "list")) == expected
+
+
 def test_every_kind_of_source_survives_replay_and_rebuild(new_project, sandbox):
     project = (
         new_project()

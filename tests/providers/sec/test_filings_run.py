@@ -186,3 +186,27 @@ def test_replay_and_rebuild_change_nothing(edgar, project):
     assert project.sandbox.requests == []
     assert edgar.run() == []
     project.verify()
+
+
+def test_facts_are_done_by_accession_and_taxonomy_version(new_project):
+    edgar = Edgar(project := new_project())
+    filing = edgar.file("10-Q")
+    edgar.run()
+    done = "select edition from source_checkpoints where job = 'sec_xbrl_extract'"
+    versions = "select distinct taxonomy_version from sec_xbrl_facts where taxonomy = 'us-gaap'"
+    assert project.value(done) == project.value("select taxonomy_versions from sec_filing_headers")
+    assert (project.value(done), project.value(versions)) == ("dei 2024,us-gaap 2024", "2024")
+
+    project.call("run", "sec_filing_fetch", "--refetch")
+    assert project.row("run", "sec_xbrl_extract")["rows_unchanged"] == 0
+
+    whole = edgar.pages[path_of(filing)].body
+    edgar.pages[path_of(filing)] = Reply(whole.replace(b"us-gaap/2024", b"us-gaap/2023"))
+    project.call("run", "sec_filing_fetch", "--refetch")
+    assert edgar.run() == []
+    assert (project.value(done), project.value(versions)) == ("dei 2024,us-gaap 2023", "2023")
+    project.call("rebuild")
+    assert (project.value(done), project.row("run", "sec_xbrl_extract")["rows_unchanged"]) == (
+        "dei 2024,us-gaap 2023",
+        0,
+    )

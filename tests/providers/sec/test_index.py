@@ -3,7 +3,8 @@
 import gzip
 import io
 import zipfile
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 
@@ -188,3 +189,59 @@ def test_recorded_feed_pages(sec, sandbox, samples, name, accessions):
     sec.configure("sec", latest=True).travel_to("2025-12-12T23:05Z")
     sec.call("run", JOB, "--from", "2025-12-12")
     assert sec.value("select count(distinct accession) from sec_index_entries") == accessions
+
+
+def add_late_filings(sandbox, *days):
+    """They are in no daily file that was fetched before now."""
+    edgar = sandbox.providers.sec
+    late = [replace(edgar.filings[0], accession=f"9999999997-25-{day:%m%d}00", filed=day) for day in days]
+    edgar.filings += late
+    return [one.accession for one in late]
+
+
+def test_a_closed_quarter_that_gains_a_row_is_read_again_after_a_rebuild(sec, sandbox):
+    days = ("2024-10-07", "2024-10-18")
+    run(sec, *days)
+    before = entries(sec)
+    inside, _ = add_late_filings(sandbox, date(2024, 10, 9), date(2024, 11, 20))
+    sec.travel_to("2025-01-18T23:00-05:00")
+    assert run(sec, *days)["requests"] == 0
+
+    sec.travel_to("2025-01-19T01:00-05:00")
+    again = run(sec, *days)
+    assert (again["requests"], again["rows_added"], again["rows_changed"]) == (1, 1, 0)
+    assert sandbox.requests[-1].path.endswith("full-index/2024/QTR4/master.idx")
+    assert [row[0] for row in entries(sec) if row not in before] == [inside]
+    assert (state(sec, "2024-10-09"), state(sec, "2024-10-14")) == ("collected", "closed")
+    assert sec.value("select count(*) from sec_index_entries", "--available-by", "2025-01-18") == len(before)
+
+    history = sec.sql("from sec_index_entries_history order by all")
+    sec.call("rebuild")
+    assert sec.sql("from sec_index_entries_history order by all") == history
+    assert run(sec, *days)["requests"] == 0
+
+
+def test_a_quarter_is_read_again_weekly_and_then_ever_more_seldom(sec):
+    day = ("2024-06-10", "2024-06-11")
+    sundays = [date(2024, 6, 16) + timedelta(weeks=week) for week in range(22)]
+    sec.travel_to("2024-06-12T17:00Z")
+    run(sec, *day)
+    asked = []
+    for sunday in sundays:
+        sec.travel_to(f"{sunday}T17:00Z")
+        asked += [f"{sunday:%m-%d}"] * run(sec, *day)["requests"]
+    assert asked == ["06-16", "06-23", "06-30", "07-07", "07-14", "07-21", "08-04", "09-01", "10-27"]
+
+
+def test_a_rebuild_that_cannot_be_had_makes_no_gap(sec, sandbox):
+    days = ("2024-10-07", "2024-10-08")
+    run(sec, *days)
+    sec.travel_to("2025-01-20T17:00Z")
+    sandbox.inject("status", "full-index", value=500, retry_after="0")
+    run(sec, *days, status=75)
+    sandbox.faults.clear()
+    sandbox.inject("missing", "full-index")
+    assert [run(sec, *days)["requests"] for _ in range(2)] == [1, 0]
+    assert sandbox.requests[-1].path.endswith("master.idx")
+    assert sec.value("select count(*) from data_quality_results where check_name = 'no_quarterly_index'") == 1
+    assert state(sec, "2024-10-07") in ("collected", "empty")

@@ -30,10 +30,11 @@ class FilingWriter {
         sink_(sink) {}
 
   void add_header() {
+    const auto reports = xbrl::sources_in(submission_);
     sink_.rows(filing_headers)
         .add(accession_, year_, header_.company(), header_.form, header_.filed, header_.period, header_.accepted,
              unless_empty(item_numbers()), std::ssize(submission_.documents()), header_.stated_documents,
-             !xbrl::sources_in(submission_).empty(), public_at_);
+             !reports.empty(), unless_empty(xbrl::taxonomy_versions(reports)), public_at_);
   }
 
   // A fund is listed once for each of its file numbers, of which the first is kept.
@@ -104,7 +105,7 @@ class FilingFetch final : public Job {
   explicit FilingFetch(Selection selection) : selection_(std::move(selection)) {}
 
   [[nodiscard]] Info info() const override {
-    return {.name = "sec_filing_fetch", .parser_version = 1, .tables = {&filing_headers, &filing_parties, &documents}};
+    return {.name = "sec_filing_fetch", .parser_version = 2, .tables = {&filing_headers, &filing_parties, &documents}};
   }
 
   void plan(Planner& planner) const override {

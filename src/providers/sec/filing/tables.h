@@ -30,6 +30,8 @@ inline const TableOf filing_headers{
     column<Integer>("documents", "how many documents the file holds"),
     column<Maybe<Integer>>("stated_documents", "how many the header says, which is often one or two more"),
     column<bool>("has_xbrl", "whether any document is XBRL"),
+    column<Maybe<Text>>("taxonomy_versions", "the standard ones that its XBRL declares, such as dei 2024,us-gaap 2024",
+                        {.shape = Shape::repeating}),
     available_by_header(),
 };
 

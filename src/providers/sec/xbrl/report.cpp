@@ -19,22 +19,6 @@ auto& entry(Map& map, Text key) {
   return (found != map.end() ? found : map.try_emplace(std::string(key)).first)->second;
 }
 
-// A prefix is the filer's choice, so a standard taxonomy is named by its namespace: http://fasb.org/us-gaap/2024, or
-// https://xbrl.ifrs.org/taxonomy/2024-03-27/ifrs-full.
-Taxonomy identify(const XmlName& name) {
-  constexpr std::array publishers{"fasb.org"sv, "xbrl.sec.gov"sv, "xbrl.us"sv, "xbrl.ifrs.org"sv};
-  constexpr std::array reserved{""sv, "us-gaap"sv, "dei"sv, "srt"sv, "ifrs-full"sv};
-  const auto steps = split(name.space, '/');
-  Taxonomy taxonomy;
-  for (const Text step : steps | std::views::drop(3)) {
-    if (!step.empty()) (is_digit(step.front()) ? taxonomy.version : taxonomy.name) = step;
-  }
-  if (taxonomy.name.empty() || !std::ranges::contains(publishers, steps[2])) {
-    taxonomy.name = std::ranges::contains(reserved, name.prefix) ? name.space : name.prefix;
-  }
-  return taxonomy;
-}
-
 // A period that ends at the midnight which starts a day leaves that day out.
 Date period_date(Text text, bool is_end) {
   const auto date = parse_date(text.substr(0, 10));
@@ -43,6 +27,27 @@ Date period_date(Text text, bool is_end) {
 }
 
 }  // namespace
+
+bool is_standard_taxonomy(Text space) {
+  constexpr std::array publishers{"fasb.org"sv, "xbrl.sec.gov"sv, "xbrl.us"sv, "xbrl.ifrs.org"sv};
+  const auto steps = split(space, '/');
+  return steps.size() > 3 && std::ranges::contains(publishers, steps[2]);
+}
+
+// A prefix is the filer's choice, so a standard taxonomy is named by its namespace: http://fasb.org/us-gaap/2024, or
+// https://xbrl.ifrs.org/taxonomy/2024-03-27/ifrs-full.
+Taxonomy identify(const XmlName& name) {
+  constexpr std::array reserved{""sv, "us-gaap"sv, "dei"sv, "srt"sv, "ifrs-full"sv};
+  const auto steps = split(name.space, '/');
+  Taxonomy taxonomy;
+  for (const Text step : steps | std::views::drop(3)) {
+    if (!step.empty()) (is_digit(step.front()) ? taxonomy.version : taxonomy.name) = step;
+  }
+  if (taxonomy.name.empty() || !is_standard_taxonomy(name.space)) {
+    taxonomy.name = std::ranges::contains(reserved, name.prefix) ? name.space : name.prefix;
+  }
+  return taxonomy;
+}
 
 Fact& Report::add_fact(const XmlName& name, const XmlElement& element) {
   const auto nil = trim(element.attribute("nil", "http://www.w3.org/2001/XMLSchema-instance").value_or(""));

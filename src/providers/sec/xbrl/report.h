@@ -19,6 +19,10 @@ struct Taxonomy {
   std::string name, version;
 };
 
+// By a namespace and the prefix that the filer gave it.
+Taxonomy identify(const XmlName& name);
+bool is_standard_taxonomy(Text space);
+
 struct Context {
   bool is_defined = false;
   Maybe<Integer> cik{};

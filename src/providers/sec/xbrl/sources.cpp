@@ -1,8 +1,9 @@
 #include "providers/sec/xbrl/sources.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/quantities.h"
 #include "base/strings.h"
@@ -14,6 +15,7 @@ namespace {
 using Document = Submission::Document;
 
 constexpr Text extracted_ending = "_htm.xml";
+constexpr std::size_t opening_size = 64 * kilobyte;  // within which a root element declares its namespaces
 
 bool declares(Text start, Text space) {
   return start.contains(fmt::format("\"{}\"", space)) || start.contains(fmt::format("'{}'", space));
@@ -33,7 +35,7 @@ bool is_inline(const Document& document) {
 }  // namespace
 
 Maybe<Syntax> syntax_of(Text file) {
-  const Text start = trim(file.substr(0, 64 * kilobyte).substr(file.starts_with("\uFEFF") ? 3 : 0));
+  const Text start = trim(file.substr(0, opening_size).substr(file.starts_with("\uFEFF") ? 3 : 0));
   if (!start.starts_with('<') || !start.contains("://www.xbrl.org/")) return {};
   const auto opens = [&](Text root) {
     return std::ranges::any_of(Text(" \t\r\n"), [&](char next) {
@@ -68,6 +70,21 @@ std::vector<Source> sources_in(const Submission& submission) {
     }
   }
   return sources;
+}
+
+// By text, since the XML of some filings is ill-formed until its part is fetched alone.
+std::string taxonomy_versions(const std::vector<Source>& sources) {
+  std::set<std::string> found;
+  for (const auto* document : sources | std::views::transform(&Source::documents) | std::views::join) {
+    Text rest = document->stored.view().substr(0, opening_size);
+    for (auto at = rest.find("xmlns:"); at != Text::npos; at = rest.find("xmlns:")) {
+      rest.remove_prefix(std::min(rest.find_first_of("\"'", at), rest.size() - 1) + 1);
+      const Text space = rest.substr(0, rest.find_first_of("\"'"));
+      if (!is_standard_taxonomy(space)) continue;
+      if (const auto [name, version] = identify({.space = space}); !version.empty()) found.insert(name + " " + version);
+    }
+  }
+  return fmt::to_string(fmt::join(found, ","));
 }
 
 }  // namespace headwater::sec::xbrl

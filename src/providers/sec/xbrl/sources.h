@@ -24,4 +24,7 @@ struct Source {
 // documents, that instance stands for them: it is the SEC's own reading.
 std::vector<Source> sources_in(const Submission& submission);
 
+// The standard taxonomies that those reports declare, as in "dei 2024,us-gaap 2024".
+std::string taxonomy_versions(const std::vector<Source>& sources);
+
 }  // namespace headwater::sec::xbrl

@@ -120,6 +120,7 @@ void extract_from_submission(const Capture& capture, Sink& sink) {
     }
     writer.add_report(syntax, files, *origin);
   }
+  sink.settle(unit, Outcome::collected, xbrl::taxonomy_versions(sources));
 }
 
 // Such a file says nothing of when it became public.
@@ -132,13 +133,25 @@ void extract_from_file(const Capture& capture, Sink& sink) {
                   {{std::string(url.substr(url.rfind('/') + 1)), file}}, reply);
 }
 
-// Its fault, if it has one, is for the job that fetches filings to report.
-bool is_whole_submission(const Bytes& file) {
+// A filing's facts are done for one accession and one version of its taxonomies.
+std::string edition_of(Text taxonomy_versions) { return std::string(unless_empty(taxonomy_versions).value_or("none")); }
+
+// Nothing unless the submission is whole. Its fault is for the job that fetches filings to report.
+Maybe<std::string> edition_in(const Bytes& file) {
   try {
-    return !Submission(file).header().form.empty();
+    const Submission submission(file);
+    if (submission.header().form.empty()) return {};
+    return edition_of(xbrl::taxonomy_versions(xbrl::sources_in(submission)));
   } catch (const Error&) {
-    return false;
+    return {};
   }
+}
+
+std::optional<Job::Import> adopt_whole_submission(const Job::File& file) {
+  auto edition = edition_in(file.body->bytes());
+  auto adopted = edition ? adopt_submission(file) : std::nullopt;
+  if (edition && adopted) adopted->task.units.front().edition = *std::move(edition);
+  return adopted;
 }
 
 class XbrlExtract final : public Job {
@@ -155,6 +168,7 @@ class XbrlExtract final : public Job {
         };
         Unit unit =
             filing_unit(rows.at("accession").text(row), word("filing_date").transform(from_day_number), word("cik"));
+        unit.edition = edition_of(rows.at("taxonomy_versions").text(row));
         if (word("has_xbrl") == 0) unit.params.emplace_back(without_xbrl, "");
         planner.want(std::move(unit));
       }
@@ -193,8 +207,7 @@ class XbrlExtract final : public Job {
   }
 
   [[nodiscard]] std::optional<Import> adopt(const File& file) const override {
-    const Bytes bytes = file.body->bytes();
-    if (!xbrl::is_lone_file(bytes)) return is_whole_submission(bytes) ? adopt_submission(file) : std::nullopt;
+    if (!xbrl::is_lone_file(file.body->bytes())) return adopt_whole_submission(file);
     const auto accession = given_accession(file);
     if (!accession) {
       throw Error(ErrorKind::usage, "an XBRL file does not say which filing it belongs to")
