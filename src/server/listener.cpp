@@ -3,6 +3,9 @@
 #define CPPHTTPLIB_LISTEN_BACKLOG 256
 #include <httplib.h>
 
+#include <future>
+#include <list>
+#include <semaphore>
 #include <thread>
 
 #include "base/error.h"
@@ -13,7 +16,27 @@ namespace headwater::server {
 namespace {
 
 constexpr std::int64_t most_body_bytes = megabyte;
-constexpr std::size_t most_connections = 128;  // each that is open has a thread
+constexpr std::ptrdiff_t most_connections = 128;
+
+// The library's pool grows only if no thread looks idle, so part of a burst waits behind requests that may be slow.
+// Past the limit, connections wait in the socket's backlog.
+class ThreadForEach final : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> serve) override {
+    room_.acquire();
+    std::erase_if(threads_, [](const auto& thread) { return thread.wait_for(0s) == std::future_status::ready; });
+    threads_.push_back(std::async(std::launch::async, [this, serve = std::move(serve)] {
+      const std::shared_ptr<void> place(nullptr, [this](void* /*unused*/) { room_.release(); });
+      serve();
+    }));
+    return true;
+  }
+  void shutdown() override { threads_.clear(); }
+
+ private:
+  std::counting_semaphore<most_connections> room_{most_connections};
+  std::list<std::future<void>> threads_;
+};
 
 WebRequest head_of(const httplib::Request& request) {
   return {request.method,
@@ -55,7 +78,7 @@ Listener::Listener(Address address) : address_(std::move(address)), state_(std::
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
   server.set_tcp_nodelay(true).set_payload_max_length(most_body_bytes).set_keep_alive_timeout(2);
-  server.new_task_queue = [] { return new httplib::ThreadPool(4, most_connections, 1024); };
+  server.new_task_queue = [] { return new ThreadForEach; };
   server.set_default_headers(
       {{"Content-Security-Policy",
         "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'"},

@@ -1,5 +1,6 @@
 import hashlib
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -139,6 +140,32 @@ def test_sql_can_do_no_harm(project, tmp_path, harm):
             )
         assert server.call("POST", "/sql", {"query": f"select symbol from {TABLE}"})["results"] == [{"symbol": "A"}]
     assert not target.exists()
+
+
+@pytest.mark.unsanitized
+def test_what_passes_a_limit_of_memory_or_size_is_refused_and_the_server_stays_small(project):
+    project.configure("sec").call(
+        "import", "sec", project.write("a.json", b'{"cik": 7, "facts": {}}'.ljust(64_000_001))
+    )
+    sha256 = project.row("raw", "list")["sha256"]
+    with Server(project, "--no-schedule") as server:
+        hungry = {"query": "select len(list(repeat('x', 1000) || range)) from range(3000000)"}
+        assert "memory" in server.call("POST", "/sql", hungry, 400)["errors"]["query"].lower()
+        assert "at most 64.0 MB" in json.dumps(server.get(f"/raw/{sha256}", status=400))
+        server.get("/runs", limit=10_001, status=400)
+        assert server.usage()["megabytes"] < 300
+
+
+def test_a_fifth_query_is_turned_away_and_the_four_are_stopped_after_thirty_seconds(project):
+    slow = json.dumps({"query": "select sleep_ms(600000)"})
+    with Server(project.configure("finra"), "--no-schedule") as server, ThreadPoolExecutor(5) as callers:
+        answers = list(
+            callers.map(
+                lambda _: server.send("POST", "/api/v1/sql", slow, {"Content-Type": "application/json"}), range(5)
+            )
+        )
+        assert sorted(answer.status for answer in answers) == [400] * 4 + [503]
+        assert sum(b"took more than" in answer.body for answer in answers) == 4
 
 
 def test_a_feeds_calendar_shows_the_days_on_which_it_was_polled(new_project, sandbox):
