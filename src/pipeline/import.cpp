@@ -1,6 +1,7 @@
 #include "pipeline/import.h"
 
 #include "catalog/sources.h"
+#include "formats/zip.h"
 #include "pipeline/fold_pool.h"
 #include "raw/pack.h"
 #include "storage/spool.h"
@@ -24,12 +25,24 @@ std::shared_ptr<const Body> open_body(const Path& path) {
   return std::make_shared<FileBody>(std::move(file), 0, size);
 }
 
+std::string past_the_limit(std::int64_t size, std::int64_t limit) {
+  return fmt::format("the file has {}, over the limit of {} (max_body)", format_size(size), format_size(limit));
+}
+
+// To tell what a file is can take reading all of it. An archive is told by its directory, and may have a higher limit.
+void refuse_if_vast(const Body& file, std::int64_t limit) {
+  if (file.size() <= std::max(limit, 256 * megabyte) || ZipArchive::begins(file)) return;
+  throw Error(ErrorKind::usage, "{}", past_the_limit(file.size(), limit))
+      .with_hint("raise the source's `max_body` if the file is sound; nothing was imported");
+}
+
 std::map<const Job*, std::vector<Claimed>> claim_files(const Source& source, const std::vector<Path>& paths,
                                                        const Params& options) {
   std::map<const Job*, std::vector<Claimed>> claimed;
   for (const auto& path : paths) {
     try {
       const Job::File file{path.filename(), open_body(path), options};
+      refuse_if_vast(*file.body, source.endpoint.max_body);
       const bool wanted = std::ranges::count_if(source.jobs, [&](const auto& job) {
                             const auto as = job->adopt(file);
                             if (as) claimed[job.get()].emplace_back(path, *as);
@@ -82,10 +95,7 @@ std::shared_ptr<Sealed> take_file(const Run& run, RawWriter& raw, const Claimed&
       [&](Connection& db) { return stated ? catalog::stamp_at(db, *stated) : catalog::next_stamp(db); });
 
   SealRecord seal{stamp, run.work().id, run.record().id, file.as.task, {stamp}, true};
-  if (original->size() > limit) {
-    seal.flaw = {ErrorKind::oversized, fmt::format("the file has {}, over the limit of {} (max_body)",
-                                                   format_size(original->size()), format_size(limit))};
-  }
+  if (original->size() > limit) seal.flaw = {ErrorKind::oversized, past_the_limit(original->size(), limit)};
   const RawObject object = raw.keep(body, utc_date(stamp));
   raw.append(FetchRecord{.id = stamp,
                          .of = seal.of,

@@ -4,6 +4,9 @@ Those of `max_body` are in tests/pipeline/test_quarantine.py, and those of archi
 """
 
 import json
+import os
+import zipfile
+import zlib
 from dataclasses import replace
 from datetime import date
 
@@ -65,6 +68,28 @@ def test_a_file_past_a_limit_is_quarantined(project, limit):
     source, make, words = IMPORTS[limit]
     project.configure(source, **{"url": "https://a.example/"} if source == "feed" else {})
     assert words in refusal(project, "import", source, project.write("0000000007-25-000001.txt", make()))
+
+
+def test_a_submission_over_a_gigabyte_is_refused_unread(project):
+    path = project.configure("sec").write("0000000007-25-000001.txt", FILING.render()[:-20])
+    os.truncate(path, 10**9 + 1)
+    status, told = CAPPED.call(project.folder, "import", "sec", path)
+    assert (status, "limit of 1.0 GB" in told) == (2, True)
+
+
+def test_an_archive_over_eight_gigabytes_is_quarantined(project):
+    with project.configure("sec").write("companyfacts.zip", b"PK\3\4").open("r+b") as file:
+        file.seek(8 * 10**9)
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr("CIK0000000007.json", '{"cik": 7, "facts": {}}')
+    assert "8.0 GB" in refusal(project, "import", "sec", "companyfacts.zip")
+
+
+def test_a_reply_that_unpacks_to_over_a_gigabyte_is_quarantined(project, sandbox):
+    packer = zlib.compressobj(1, wbits=31)
+    packed = b"".join(packer.compress(b" " * 10**7) for _ in range(101)) + packer.flush()
+    sandbox.pages["/files/company_tickers.json"] = Reply(packed, headers={"Content-Encoding": "gzip"})
+    assert "1.0 GB" in refusal(project.configure("sec"), "run", "sec_tickers_sync")
 
 
 @pytest.mark.parametrize("limit", REPLIES)
