@@ -181,6 +181,7 @@ def upkeep_commands(timer: Timer, sources: dict[str, dict[str, Any]], database: 
 
     write_settings(timer, {name: keys | {"max_raw_size": "1KB"} for name, keys in sources.items()})
     timer.command("prune", once=True)
+    timer.command("rebuild", variant="after a prune", once=True)
 
 
 def time_everything(timer: Timer, sandbox: Sandbox, sources: dict[str, dict[str, Any]], database: str) -> None:

@@ -83,19 +83,20 @@ from spans group by holder, symbol, span)";
 
 constexpr std::string_view unmatched = R"(
 with
+linked as materialized (from security_symbols),
 subjects as (
   select 'finra_symbol' as kind, v.date, v.symbol as subject, count(s.cik) = 0 as is_unmatched
   from finra_short_volume v
-  left join security_symbols s on s.finra_symbol = v.symbol and v.date between s.valid_from and s.valid_to group by all
+  left join linked s on s.finra_symbol = v.symbol and v.date between s.valid_from and s.valid_to group by all
   union all
   select 'alpaca_symbol', b.date, b.symbol, count(s.cik) = 0
   from alpaca_daily_bars b
-  left join security_symbols s on s.symbol = b.symbol and b.date between s.valid_from and s.valid_to group by all
+  left join linked s on s.symbol = b.symbol and b.date between s.valid_from and s.valid_to group by all
   union all
   select '8-K_filer', f.filing_date, f.cik::text, count(s.cik) = 0
   from (select cik, filing_date, form from sec_filings union select cik, filing_date, form from sec_index_entries
         union select cik, filing_date, form from sec_filing_headers) f
-  left join security_symbols s on s.cik = f.cik and f.filing_date between s.valid_from and s.valid_to
+  left join linked s on s.cik = f.cik and f.filing_date between s.valid_from and s.valid_to
   where f.form = '8-K' group by all)
 select kind, date, count(*) as total, count(*) filter (is_unmatched) as unmatched, unmatched / total as unmatched_share
 from subjects group by kind, date)";

@@ -1,11 +1,15 @@
 #include "pipeline/kept.h"
 
+#include <list>
+
 #include "base/hash.h"
 
 namespace headwater {
 namespace {
 
 using std::string;
+
+constexpr std::size_t most_groups = 256;  // of a file, whose footer is read whole to get at any one
 
 // An empty file stands where keep_rows has removed one, which tells that from a loss.
 bool was_dropped(const Storage& files, const string& path) { return files.size(path) == 0; }
@@ -75,7 +79,7 @@ class KeptWriter {
                                        {"partition", partition.name},
                                        {"versions", what},
                                        {"row_group", groups_.size()}});
-      if (encoder_->size() > 16 * megabyte) close_file();
+      if (encoder_->size() > 16 * megabyte || groups_.size() == most_groups) close_file();
     }
   }
 
@@ -124,6 +128,18 @@ std::unique_ptr<ParquetDecoder> open_kept(const Storage& files, const string& pa
   }
 }
 
+// Pieces come in the order in which they were saved, so one after another wants the same few files. Valid until the
+// thread's next call.
+const ParquetDecoder& recently_opened(const Storage& files, const string& path, const Json& group) {
+  using Opened = std::pair<string, std::unique_ptr<ParquetDecoder>>;
+  constexpr std::size_t most_open = 8;
+  thread_local std::list<Opened> recent;
+  const auto name = path + group.at("checksum").dump();
+  if (const auto known = std::ranges::find(recent, name, &Opened::first); known != recent.end()) return *known->second;
+  if (recent.size() == most_open) recent.pop_front();
+  return *recent.emplace_back(name, open_kept(files, path, group)).second;
+}
+
 }  // namespace
 
 void write_kept(const Workspace& workspace, const LogName& day, const std::vector<Instant>& captures) {
@@ -156,16 +172,14 @@ void read_kept(const Workspace& workspace, Parsed& parsed) {
     if (added.is_scope) parsed.slices.push_back({partition, Rows(partition.table->columns()), {added.box}});
   }
 
-  std::map<string, std::unique_ptr<ParquetDecoder>> decoders;
   for (const auto& group : part.at("groups")) {
     const auto path = kept.at("folder").get<string>() + "/" + group.at("file").get<string>();
     if (was_dropped(workspace.files(), path)) continue;
-    auto& decoder = decoders[path];
-    if (!decoder) decoder = open_kept(workspace.files(), path, group);
+    const ParquetDecoder& decoder = recently_opened(workspace.files(), path, group);
     const PartitionId partition{&workspace.table(group.at("table").get<string>()), group.at("partition")};
     parsed.slices.push_back(
         {.partition = partition,
-         .rows = decoder->read(group.at("row_group"), partition.table->columns()),
+         .rows = decoder.read(group.at("row_group"), partition.table->columns()),
          .mode = group.at("versions") == "opened" ? Slice::Mode::restore : Slice::Mode::close_listed});
   }
   // Opening comes first, so that a version which was replaced counts as changed and not as removed.
