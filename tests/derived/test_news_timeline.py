@@ -52,6 +52,18 @@ def test_a_new_guid_is_one_article_and_a_shared_link_one_story(project):
     assert project.sql("select count(*), count(distinct story_id) from articles") == [(2, 1)]
 
 
+@pytest.mark.parametrize("indexed_throughout", [True, False])
+def test_an_article_stays_one_through_new_guids_and_edits(project, indexed_throughout):
+    take(project, "a", [item("Title 1", "g0", link="https://x.example/1")])
+    first = project.value("select article_id from articles", "--as-of", "2100-01-01")
+    for guid, title in [("g1", 1), ("g1", 2), ("g2", 2), ("g2", 3), ("g2", 4), ("g3", 4)]:
+        take(project, "a", [item(f"Title {title}", guid, link="https://x.example/1")])
+        expected = [(first, f"Title {title}")]
+        assert project.sql("select article_id, title from articles", "--as-of", "2100-01-01") == expected
+        if indexed_throughout or guid == "g3":
+            assert [(row["article_id"], row["title"]) for row in project.rows("articles", "list")] == expected
+
+
 def test_edits_survive_polls_replay_and_rebuild(project):
     take(project, "a", [item("One", "1")])
     article = project.value("select article_id from articles")

@@ -70,8 +70,8 @@ def test_a_page_completes_its_article(project, sandbox):
         assert "paragraph 2" in server.rows("/articles", q="paragraph")[0]["content"]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_index_agrees_with_sql_whatever_happens(project, seed):
+@pytest.mark.parametrize(("seed", "links"), [(0, 25), (1, 25), (2, 2), (3, 1)])
+def test_the_index_agrees_with_sql_whatever_happens(project, seed, links):
     """Under a clock, SQL derives `articles` from nothing each time; the index gets there a change at a time."""
     dice = random.Random(seed)
     openings = ["Acme wins 40 million order", "Acme opens new plant", "Acorn names new chief"]
@@ -79,7 +79,7 @@ def test_the_index_agrees_with_sql_whatever_happens(project, seed):
 
     def random_item():
         time = TIME + timedelta(hours=dice.randrange(0, 240, 6)) if dice.random() < 0.95 else None
-        link = f"https://x.example/{dice.randrange(25)}" if dice.random() < 0.6 else ""
+        link = f"https://x.example/{dice.randrange(links)}" if dice.random() < 0.6 else ""
         return item(dice.choice(openings) + dice.choice(endings), dice.randrange(14), time, link)
 
     for source in "abc":

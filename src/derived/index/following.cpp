@@ -94,19 +94,22 @@ class Copier {
   std::array<std::set<string>, 2> copy(const Wanted& wanted) {
     const bool keep_earlier = wanted.captures != nullptr;  // since the versions of other captures go unread
     std::array<std::set<string>, 2> keys;
-    std::map<string, Instant, std::less<>> first_seen;
+    const auto as_birth = [](const Rows& rows, std::size_t row) {
+      return Birth{from_micros(rows[news::items.known_from()].word(row)), name_of_item(rows, row)};
+    };
+    std::map<string, Birth, std::less<>> births;
     visit(changes_.items, Versions::closed, wanted, [&](const Rows& rows, std::size_t row) {
-      Instant& first = first_seen.try_emplace(string(rows[1].text(row)), never).first->second;
-      first = std::min(first, from_micros(rows[news::items.known_from()].word(row)));
+      const Birth version = as_birth(rows, row);
+      Birth& first = births.try_emplace(string(rows[1].text(row)), version).first->second;
+      if (version.time < first.time) first = version;
     });
     visit(changes_.pages, Versions::current, wanted, [&](const Rows& rows, std::size_t row) {
       writer_.put_page(rows, row);
       if (wanted.source) keys[1].emplace(rows[1].text(row));
     });
     visit(changes_.items, Versions::current, wanted, [&](const Rows& rows, std::size_t row) {
-      const auto earlier = first_seen.find(rows[1].text(row));
-      const Instant known_from = from_micros(rows[news::items.known_from()].word(row));
-      writer_.put_item(rows, row, earlier == first_seen.end() ? known_from : earlier->second, keep_earlier);
+      const auto earlier = births.find(rows[1].text(row));
+      writer_.put_item(rows, row, earlier == births.end() ? as_birth(rows, row) : earlier->second, keep_earlier);
       if (wanted.source) keys[0].emplace(rows[1].text(row));
     });
     return keys;

@@ -5,16 +5,18 @@
 namespace headwater::index {
 namespace {
 
-// `sameness`, `link`, `sighting` and `fingerprint` are hashes. `story_id` is null for a story's first article, and
-// `follows` says that an article has its story from an earlier one with the same link.
+// An item's `name` stands for its link and title, and `born_as` for its first version's, if those were others.
+// They, `sameness`, `link`, `sighting` and `fingerprint` are hashes. `story_id` is null for a story's first article,
+// and `follows` says that an article has its story from an earlier one with the same link.
 constexpr auto tables = R"(
 create table marks (name text primary key, value integer not null);
 create table sources (source text primary key, items integer not null, articles integer not null);
 create table items (
   id integer primary key, item_id text not null unique, source text not null, sameness integer not null,
-  fingerprint integer not null, first_seen integer not null, known_from integer not null, published_at integer,
+  name integer not null, born_as integer, fingerprint integer not null, first_seen integer not null, known_from integer not null, published_at integer,
   available_at integer, url_key text, url text, title text, author text, category text, summary text, content text);
 create index items_by_sameness on items (sameness, first_seen, item_id);
+create index items_by_birth on items (born_as, first_seen, item_id) where born_as is not null;
 create table pages (
   source text not null, url_key text not null, fingerprint integer not null, published_at integer, title text,
   author text, content text, is_partial integer not null, primary key (source, url_key));

@@ -23,13 +23,15 @@ SqlValue cell(const Rows& rows, std::size_t row, std::string_view column) {
 
 string text(const Rows& rows, std::size_t row, std::string_view column) { return string(rows.at(column).text(row)); }
 
-// As `_items` has it: items with one second key, or else with one link and title, are the same article.
-int64_t sameness_of(const Rows& items, std::size_t row) {
-  if (!items.at("second_key").is_null(row))
-    return quick_hash(text(items, row, "source") + '\n' + text(items, row, "second_key"));
-  if (items.at("url_key").is_null(row) || items.at("title").is_null(row))
-    return quick_hash(items.at("article_id").text(row));
-  return quick_hash(text(items, row, "source") + '\n' + text(items, row, "url_key") + ' ' + text(items, row, "title"));
+// As `_items` has it: an item goes with its heir, which began later under its name and has been edited since.
+int64_t sameness_of(Connection& db, int64_t name, Instant known_from) {
+  for (;;) {
+    const auto heir = db.select<int64_t, Instant>(
+        "select name, known_from from items where born_as = ? and first_seen > ? order by first_seen, item_id limit 1",
+        name, known_from);
+    if (heir.empty()) return name;
+    std::tie(name, known_from) = heir.front();
+  }
 }
 
 struct Stored {
@@ -74,7 +76,8 @@ std::optional<Article> assemble(Connection& db, int64_t sameness) {
                 coalesce(item.published_at, page.published_at, first.first_seen),
                 coalesce(edit.category, item.category), coalesce(edit.is_processed, 0),
                 concat_ws(' ', coalesce(edit.title, item.title, page.title), item.summary,
-                          coalesce(iif(page.is_partial, item.content, null), page.content, item.content))
+                          coalesce(iif(page.is_partial and length(item.content) > length(page.content), item.content, null),
+                                   page.content, item.content))
          from items first cross join items item
          left join pages page on page.source = item.source and page.url_key = item.url_key
          left join edits edit on edit.article_id = first.item_id
@@ -100,23 +103,41 @@ string search_tokens(const Article& article) {
 
 }  // namespace
 
-void Writer::put_item(const Rows& items, std::size_t row, Instant first_seen, bool keep_earlier) {
+int64_t name_of_item(const Rows& items, std::size_t row) {
+  if (items.at("url_key").is_null(row) || items.at("title").is_null(row))
+    return quick_hash(items.at("article_id").text(row));
+  return quick_hash(text(items, row, "source") + '\n' + text(items, row, "url_key") + ' ' + text(items, row, "title"));
+}
+
+void Writer::remove_item(int64_t id, int64_t sameness) {
+  db_.execute("delete from items where id = ?", id);
+  touched_.push_back(sameness);
+  unsettled_.insert(sameness);
+}
+
+void Writer::put_item(const Rows& items, std::size_t row, Birth birth, bool keep_earlier) {
   const auto at = [&](std::string_view column) { return cell(items, row, column); };
   const auto fingerprint = static_cast<int64_t>(items.hash(row));
-  const auto held = db_.select<int64_t, int64_t, int64_t, Instant>(
-      "select id, sameness, fingerprint, first_seen from items where item_id = ?", at("article_id"));
-  for (const auto& [id, sameness, its_fingerprint, its_first_seen] : held) {
-    if (keep_earlier) first_seen = std::min(first_seen, its_first_seen);
-    if (its_fingerprint == fingerprint && its_first_seen == first_seen) return;
-    db_.execute("delete from items where id = ?", id);
-    touched_.push_back(sameness);
+  const auto held = db_.select<int64_t, int64_t, int64_t, Instant, int64_t>(
+      "select id, sameness, fingerprint, first_seen, coalesce(born_as, name) from items where item_id = ?",
+      at("article_id"));
+  for (const auto& [id, sameness, its_fingerprint, first_seen, born_as] : held) {
+    if (keep_earlier && first_seen < birth.time) birth = {first_seen, born_as};
+    if (its_fingerprint == fingerprint && first_seen == birth.time && born_as == birth.name) return;
+    remove_item(id, sameness);
   }
   if (held.empty()) ++growth_[text(items, row, "source")].items;
-  touched_.push_back(sameness_of(items, row));
-  db_.execute("insert into items values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ?), ?)",
-              at("article_id"), at("source"), touched_.back(), fingerprint, first_seen, at("_known_from"),
-              at("published_at"), at("available_at"), at("url_key"), at("url"), at("title"), at("author"),
-              at("category"), at("summary"), at("snippet"), at("content"));
+  const int64_t name = name_of_item(items, row);
+  const auto born_as = birth.name == name ? Maybe<int64_t>() : birth.name;
+  if (born_as) {
+    unsettled_.insert(*born_as);
+    unsettled_.insert_range(db_.column<int64_t>("select sameness from items where born_as = ?", born_as));
+  }
+  touched_.push_back(sameness_of(db_, name, from_micros(items.at("_known_from").word(row))));
+  db_.execute("insert into items values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, ?), ?)",
+              at("article_id"), at("source"), touched_.back(), name, born_as, fingerprint, birth.time,
+              at("_known_from"), at("published_at"), at("available_at"), at("url_key"), at("url"), at("title"),
+              at("author"), at("category"), at("summary"), at("snippet"), at("content"));
 }
 
 void Writer::put_page(const Rows& pages, std::size_t row) {
@@ -159,8 +180,8 @@ void Writer::keep_items(const string& source, const std::set<string>& item_ids) 
                                             "(sameness) where articles.source = ?",
                                             source)) {
     if (item_ids.contains(item_id)) continue;
-    db_.execute("delete from items where id = ?", id);
-    touched_.push_back(sameness);
+    remove_item(id, sameness);
+    has_deleted_ = true;
     --growth_[source].items;
   }
 }
@@ -170,10 +191,24 @@ void Writer::keep_pages(const string& source, const std::set<string>& url_keys) 
     if (url_keys.contains(url_key)) continue;
     db_.execute("delete from pages where source = ? and url_key = ?", source, url_key);
     touch_page(source, url_key);
+    has_deleted_ = true;
+  }
+}
+
+void Writer::follow_heirs() {
+  for (const int64_t before : std::exchange(unsettled_, {})) {
+    for (const auto& [id, name, known_from] :
+         db_.select<int64_t, int64_t, Instant>("select id, name, known_from from items where sameness = ?", before)) {
+      const int64_t now = sameness_of(db_, name, known_from);
+      if (now == before) continue;
+      db_.execute("update items set sameness = ? where id = ?", now, id);
+      touched_.append_range(std::array{before, now});
+    }
   }
 }
 
 void Writer::derive() {
+  follow_heirs();
   // A large change is much faster if the pages of its indexes stay in memory. A server's polls have no need of that.
   constexpr std::size_t many = 5000;
   derived_ += touched_.size();
@@ -216,6 +251,8 @@ void Writer::derive(int64_t sameness) {
 void Writer::finish(const Interrupt& interrupt) {
   derive();
   regrouping_.settle(interrupt);
+  // FTS5 only marks a row as deleted, and the words of what had to go would stay until their segment was merged.
+  if (std::exchange(has_deleted_, false)) db_.execute("insert into search (search) values ('optimize')");
 
   for (const auto& [source, growth] : std::exchange(growth_, {})) {
     db_.execute(

@@ -10,14 +10,23 @@
 
 namespace headwater::index {
 
+// What an item's link and title come to. Items of one name are one article.
+std::int64_t name_of_item(const Rows& items, std::size_t row);
+
+// An item's first version.
+struct Birth {
+  Instant time;
+  std::int64_t name;
+};
+
 // Changes the index, within one transaction. What `articles` is in SQL, it keeps true one article at a time.
 class Writer {
  public:
   explicit Writer(Connection& db) : db_(db), regrouping_(db) {}
 
   // Rows are current ones, of news_items and article_pages. One that the index has already costs only a look.
-  // With `keep_earlier`, an item that the index saw before `first_seen` keeps that time.
-  void put_item(const Rows& items, std::size_t row, Instant first_seen, bool keep_earlier);
+  // With `keep_earlier`, an item that the index saw before `birth` keeps that of then.
+  void put_item(const Rows& items, std::size_t row, Birth birth, bool keep_earlier);
   void put_page(const Rows& pages, std::size_t row);
   void put_edit(const std::string& article_id, const Json& changes);
   // Each removes all of a source's but those that are named.
@@ -34,15 +43,19 @@ class Writer {
     std::int64_t items = 0, articles = 0;
   };
 
+  void remove_item(std::int64_t id, std::int64_t sameness);
+  void follow_heirs();
   void touch_page(const std::string& source, const std::string& url_key);
   void derive(std::int64_t sameness);
 
   Connection& db_;
   Regrouping regrouping_;
   std::vector<std::int64_t> touched_;               // by sameness
+  std::set<std::int64_t> unsettled_;                // those of them whose items may have gained or lost an heir
   std::map<std::int64_t, std::string> unsearched_;  // tokens, by article
   std::map<std::string, Counts> growth_;
   std::size_t derived_ = 0;
+  bool has_deleted_ = false;
 };
 
 }  // namespace headwater::index

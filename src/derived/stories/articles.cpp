@@ -11,19 +11,31 @@ namespace {
 
 using Inputs = ComputedTable::Inputs;
 
-// An item that comes again under a new id, with its second key or else its link and title, is one article: the first
-// id, the last content.
+// An item that comes again under a new guid, with its link and title, is one article: the first id, the last content.
+// If the newcomer is then edited, it is the heir of the earlier item, which goes by its name from there on.
 constexpr auto distinct_items = R"(
+    with recursive
+    names as materialized (
+      select article_id, source, min(_known_from) as collected_at, max(_known_from) as known_from,
+             arg_min(name, _known_from) as born_as, arg_max(name, _known_from) as name
+      from (select *, coalesce(url_key || ' ' || title, article_id) as name from news_items_history) group by all),
+    heirs as materialized (
+      select old.article_id, arg_min(heir.article_id, (heir.collected_at, heir.article_id)) as heir
+      from names old join (from names where born_as <> name) heir
+      on heir.source = old.source and heir.born_as = old.name and heir.collected_at > old.known_from group by all),
+    lines as (from heirs union select lines.article_id, heirs.heir from lines join heirs on heirs.article_id = lines.heir),
+    renamed as (select lines.article_id, arg_max(name, known_from) as last_name
+                from lines join names on names.article_id = heir group by all)
     select * replace (first(article_id) over aliases as article_id, first(collected_at) over aliases as collected_at)
-    from (select *, coalesce(second_key, url_key || ' ' || title, article_id) as sameness from news_items
-          join (select source, article_id, min(_known_from) as collected_at from news_items_history group by all)
-          using (source, article_id))
+    from (select news_items.*, collected_at, coalesce(last_name, url_key || ' ' || title, article_id) as sameness
+          from news_items join names using (source, article_id) left join renamed using (article_id))
     window aliases as (partition by source, sameness order by collected_at, article_id)
     qualify row_number() over (partition by source, sameness order by _known_from desc, article_id) = 1)";
 
 constexpr auto articles = R"(
     select source, article_id, url, coalesce(edit.title, item.title, page.title) as title,
-           coalesce(summary, snippet) as summary, coalesce(if(page.status = 'partial', item.content, null), page.content, item.content) as content,
+           coalesce(summary, snippet) as summary, coalesce(if(page.status = 'partial' and length(item.content) > length(page.content), item.content, null),
+                    page.content, item.content) as content,
            coalesce(item.author, page.author) as author, coalesce(edit.category, item.category) as category,
            coalesce(item.published_at, page.published_at) as published_at, collected_at, item.available_at,
            coalesce(processed, 0) = 1 as is_processed, coalesce(story_id, article_id) as story_id
@@ -79,7 +91,7 @@ std::map<std::string, Json> article_edits(const Storage& files, Instant as_of) {
 }
 
 std::vector<Derived> article_tables(ArticleIndex* index) {
-  return {View{"_items", "news_items, less those that only have a new id.", distinct_items}, copies(index), edits(),
+  return {View{"_items", "news_items, less those that only have a new guid.", distinct_items}, copies(index), edits(),
           View{"articles", "Each source's articles, with their pages, their stories and your edits.", articles}};
 }
 

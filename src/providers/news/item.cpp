@@ -51,6 +51,7 @@ class Names {
     if (!added && entry->second != thing) shared_.insert(name);
   }
   [[nodiscard]] bool identifies(Text name) const { return !name.empty() && !shared_.contains(name); }
+  [[nodiscard]] bool is_shared(Text name) const { return shared_.contains(name); }
 
  private:
   std::unordered_map<Text, Text> things_;
@@ -97,7 +98,8 @@ string plain_text(std::string_view text) {
   return looks_like_html(text) ? html_to_text(text) : single_spaced(decode_references(text));
 }
 
-std::vector<string> identify(const std::vector<Item>& listed, const Options& options) {
+std::vector<string> identify(const std::vector<Item>& listed, const Options& options, SharedNames& shared) {
+  constexpr std::size_t most_remembered = 32;
   using enum Options::Identity;
   // For each item, the names that it could go by, best first, and what tells it from another of the same name.
   std::vector<std::array<string, 4>> candidates;
@@ -118,21 +120,26 @@ std::vector<string> identify(const std::vector<Item>& listed, const Options& opt
   std::vector<string> ids;
   for (const auto& [item, its] : std::views::zip(listed, candidates)) {
     std::size_t rank = 0;
-    while (rank < its.size() && !names[rank].identifies(its[rank])) ++rank;
+    for (; rank < its.size(); ++rank) {
+      const bool is_guid_or_link = rank < 2;
+      const std::int64_t digest = is_guid_or_link ? quick_hash(fmt::format("{} {}", rank, its[rank])) : 0;
+      if (is_guid_or_link && std::ranges::contains(shared, digest)) continue;
+      if (names[rank].identifies(its[rank])) break;
+      if (!is_guid_or_link || !names[rank].is_shared(its[rank])) continue;
+      if (shared.size() == most_remembered) shared.erase(shared.begin());
+      shared.push_back(digest);
+    }
     const auto name = rank < its.size() ? its[rank] : its[1] + item.published + item.summary + item.content;
     ids.push_back(quick_digest(options.source + "\n" + name).substr(0, 20));
   }
   return ids;
 }
 
-std::vector<Sighting> write_items(const Listing& listing, const Reply& reply, const Options& options, Days days,
-                                  Sink& sink) {
+void ItemWriter::add(const Listing& listing, const Reply& reply) {
   sink.from(reply);
   for (const auto& fault : listing.faults) sink.warn(items, "bad_item", fault);
   auto rows = sink.rows(items);
-  const auto ids = identify(listing.items, options);
-  std::unordered_set<std::string_view> written;
-  std::vector<Sighting> seen;
+  const auto ids = identify(listing.items, options, shared);
   for (const auto& [item, id] : std::views::zip(listing.items, ids)) {
     const auto updated = read_date(item.updated, options.zone);
     const auto& date_text = item.published.empty() ? item.updated : item.published;
@@ -145,13 +152,11 @@ std::vector<Sighting> write_items(const Listing& listing, const Reply& reply, co
     const auto url_key = link_key(url, options.drop_parameters);
     rows.add(options.source, id, unless_empty(url_key), unless_empty(url),
              url.empty() || item.lacks_publisher_url || is_opaque(url_key), unless_empty(item.guid),
-             unless_empty(item.second_key), unless_empty(item.title), unless_empty(item.summary),
-             unless_empty(item.snippet), unless_empty(item.content), unless_empty(item.author),
-             unless_empty(item.category), dated.transform([](const Dated& one) { return one.time; }),
-             unless_empty(date_text), dated && dated->zone_assumed, unless_empty(listing.rights),
-             std::min(public_from, reply.time));
+             unless_empty(item.title), unless_empty(item.summary), unless_empty(item.snippet),
+             unless_empty(item.content), unless_empty(item.author), unless_empty(item.category),
+             dated.transform([](const Dated& one) { return one.time; }), unless_empty(date_text),
+             dated && dated->zone_assumed, unless_empty(listing.rights), std::min(public_from, reply.time));
   }
-  return seen;
 }
 
 }  // namespace headwater::news

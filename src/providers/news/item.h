@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "job/provider.h"
@@ -11,8 +12,8 @@ namespace headwater::news {
 struct Item {
   std::string guid{}, url{}, title{}, summary{}, snippet{}, content{}, author{}, category{};
   std::string published{}, updated{};  // as written
-  std::string second_key{};            // items that share one are one article, whatever their links
-  bool lacks_publisher_url = false;    // `url` is the source's own copy
+
+  bool lacks_publisher_url = false;  // `url` is the source's own copy
 };
 
 // A longer base for relative links is ignored, since it would be read again for each of them.
@@ -58,16 +59,28 @@ bool is_opaque(std::string_view url_key);
 // Text that may or may not be HTML, and may be escaped once more than it should be.
 std::string plain_text(std::string_view text);
 
+// Digests of the guids and links that several items have had at once, the newest last. One that has stood for two
+// articles names neither, even when only one of them is still on offer.
+using SharedNames = std::vector<std::int64_t>;
+
 // The `article_id` of each item.
-std::vector<std::string> identify(const std::vector<Item>& listed, const Options& options);
+std::vector<std::string> identify(const std::vector<Item>& listed, const Options& options, SharedNames& shared);
 
 struct Sighting {
   Instant published;  // zero if it has no date
   std::string article_id;
 };
 
-// Writes those of the items that were published on `days`, or have no date, and returns them all.
-std::vector<Sighting> write_items(const Listing& listing, const Reply& reply, const Options& options, Days days,
-                                  Sink& sink);
+// Writes the items of one poll that were published on `days`, or have no date. Of two with one id, the first counts.
+struct ItemWriter {
+  const Options& options;
+  Days days;
+  SharedNames& shared;
+  Sink& sink;
+  std::vector<Sighting> seen{};  // all items, written or not
+  std::unordered_set<std::string> written{};
+
+  void add(const Listing& listing, const Reply& reply);
+};
 
 }  // namespace headwater::news

@@ -69,8 +69,8 @@ class SearchPoll final : public Poll {
     for (Item& item : listing.items) {
       item.snippet = std::exchange(item.summary, {});  // it changes with the query, and the article does not
       const string copy = std::exchange(item.guid, {});
-      item.second_key = press_and_article(copy);
-      if (item.second_key.empty() || item.url != copy) continue;
+      item.guid = press_and_article(copy);
+      if (item.guid.empty() || item.url != copy) continue;
       item.url.resize(std::min(item.url.find('?'), item.url.size()));
       item.lacks_publisher_url = true;
     }

@@ -54,8 +54,12 @@ Verdict judge(const Reply& reply) {
 Bookmark Bookmark::of(const Unit& unit) {
   if (unit.cursor.empty()) return {};
   const Json json = Json::parse(unit.cursor);
-  return {json.at("moved_to"), json.at("newest"), from_micros(json.at("newest_time")), json.value("has_ended", false),
-          1min * json.value("ttl", std::int64_t{0})};
+  return {json.at("moved_to"),
+          json.at("newest"),
+          from_micros(json.at("newest_time")),
+          json.value("has_ended", false),
+          1min * json.value("ttl", std::int64_t{0}),
+          json.value("shared", SharedNames())};
 }
 
 Job::Info Poll::info() const {
@@ -74,7 +78,7 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
   const Unit& unit = capture.task.units.front();
   const Days days = days_of(unit);
   Bookmark mark = Bookmark::of(unit);
-  std::vector<Sighting> seen;
+  ItemWriter writer{options_, days, mark.shared, sink};
   std::string detail;
   for (const Reply& reply : capture.replies) {
     const Listing listing = read(reply);
@@ -82,10 +86,11 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
     mark.time_to_live = std::max(listing.time_to_live.value_or(Duration()), freshness_of(reply, options_.zone));
     if (mark.time_to_live >= 1min)
       detail = fmt::format("the publisher asks for {} between polls", format_count(mark.time_to_live / 1min, "minute"));
-    seen.append_range(write_items(listing, reply, options_, days, sink));
+    writer.add(listing, reply);
   }
   if (capture.replies.front().moved) mark.moved_to = capture.replies.front().final_url;
 
+  std::vector<Sighting>& seen = writer.seen;
   std::ranges::stable_sort(seen, std::greater(), &Sighting::published);
   const bool joins_up = seen.empty() || mark.newest.empty() || std::ranges::any_of(seen, [&](const auto& one) {
                           return std::ranges::contains(mark.newest, one.article_id) ||
@@ -103,11 +108,9 @@ void Poll::parse(const Capture& capture, std::size_t /*part*/, Sink& sink) const
                   std::ranges::to<std::vector>();
     mark.newest_time = std::min(seen.front().published, capture.id);
   }
-  const Json cursor{{"moved_to", mark.moved_to},
-                    {"newest", mark.newest},
-                    {"newest_time", to_micros(mark.newest_time)},
-                    {"has_ended", mark.has_ended},
-                    {"ttl", mark.time_to_live / 1min}};
+  const Json cursor{
+      {"moved_to", mark.moved_to},   {"newest", mark.newest},           {"newest_time", to_micros(mark.newest_time)},
+      {"has_ended", mark.has_ended}, {"ttl", mark.time_to_live / 1min}, {"shared", mark.shared}};
   sink.settle(unit, seen.empty() ? Outcome::empty : Outcome::collected, joins_up ? detail : gap, to_text(cursor));
 }
 
@@ -123,10 +126,10 @@ Request Poll::conditional_request(const Unit& unit) const {
 
 bool Poll::is_far_enough(const Listing& page, const Unit& unit) const {
   if (page.items.empty()) return true;
-  const Bookmark mark = Bookmark::of(unit);
+  Bookmark mark = Bookmark::of(unit);
   const Instant oldest = time_of(page.items.back(), options_.zone);
   if (oldest == Instant())
-    return std::ranges::find_first_of(mark.newest, identify(page.items, options_)) != mark.newest.end();
+    return std::ranges::find_first_of(mark.newest, identify(page.items, options_, mark.shared)) != mark.newest.end();
   if (oldest > time_of(page.items.front(), options_.zone)) return false;  // the list runs the other way
   return oldest < mark.newest_time - overlap || options_.zone.date_of(oldest) < days_of(unit).first;
 }

@@ -11,6 +11,7 @@ struct Bookmark {
   Instant newest_time{};
   bool has_ended = false;
   Duration time_to_live{};
+  SharedNames shared{};
 
   static Bookmark of(const Unit& unit);
 };

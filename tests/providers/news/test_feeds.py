@@ -122,6 +122,30 @@ def test_a_name_that_items_share_is_no_key(serve, shared):
     project = serve([f"<title>{title}</title>{shared}" for title in "AB"])
     assert written(project.row("run")) == (2, 0)
     assert written(serve([f"<title>{title}</title>{shared}" for title in "CBA"]).row("run")) == (1, 0)
+    assert written(serve([f"<title>C</title>{shared}"]).row("run")) == (0, 0)
+
+
+def test_a_link_that_passes_to_another_article_leaves_the_edits_behind(serve):
+    def poll(titles):
+        project = serve([f"<title>{title}</title><link>https://a.example/</link>" for title in titles])
+        project.call("run")
+        return project
+
+    project = poll("A")
+    project.call("articles", "edit", project.value("select article_id from articles"), "--processed")
+    poll("BA")
+    poll("B")
+    assert project.sql("select title, is_processed from articles order by 1") == [("A", True), ("B", False)]
+
+
+def test_a_feed_is_polled_on_after_a_bad_reply_is_discarded(serve):
+    project = serve("<html><body>Down</body></html>")
+    project.call("run", status=1)
+    project.call("quarantine", "discard", project.row("quarantine", "list")["id"])
+    assert (project.row("run")["requests"], project.rows("quarantine", "list")) == (1, [])
+    assert project.row("status")["health"] == "stale"
+    assert written(serve(["<title>One</title>"]).row("run")) == (1, 0)
+    assert project.row("status")["health"] == "ok"
 
 
 def test_from_and_to_bound_a_poll(serve):

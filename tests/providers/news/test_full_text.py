@@ -98,13 +98,14 @@ def test_pages_that_all_show_one_paywall_or_one_script_keep_their_headlines_and_
     ],
     ids=["boolean", "string", "microdata", "tier", "filler", "free"],
 )
-def test_a_paywalled_page_is_partial_and_does_not_replace_the_feeds_body(serve, sandbox, page, status):
+def test_a_paywalled_page_is_partial_and_does_not_replace_a_longer_body(serve, sandbox, page, status):
     sandbox.pages |= {"/a": html(page), "/b": html(page)}
-    whole = '<encoded xmlns="http://purl.org/rss/1.0/modules/content/">The whole story.</encoded>'
-    project = serve([links("/a")[0] + whole, *links("/b")], full_text=True)
+    whole = '<encoded xmlns="http://purl.org/rss/1.0/modules/content/">{}</encoded>'.format
+    longer = f"{PROSE}, and ended at dawn."
+    project = serve([links("/a")[0] + whole(longer), links("/b")[0] + whole("A teaser.")], full_text=True)
     project.call("run")
     assert project.sql("select distinct status, content from article_pages") == [(status, PROSE)]
-    contents = {"/a": "The whole story." if status == "partial" else PROSE, "/b": PROSE}
+    contents = {"/a": longer if status == "partial" else PROSE, "/b": PROSE}
     assert dict(project.sql("select title, content from articles")) == contents
     assert {row["title"]: row["content"] for row in project.rows("articles", "list")} == contents
 

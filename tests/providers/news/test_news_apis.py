@@ -150,14 +150,53 @@ def test_navers_press_and_article_numbers_are_a_second_key(project, sandbox):
     project.configure("naver", **NAVER)
     offer(("첫 기사", "", copy(7, 101)), ("다른 기사", "https://paper.example/8", "https://paper.example/8"))
     offer(("첫 기사", "", copy(7, 105)))
-    assert project.sql("select second_key, publisher_url_unknown from news_items_history order by 1") == [
+    assert project.sql("select guid, publisher_url_unknown from news_items_history order by 1") == [
         ("001/7", True),
         (None, False),
     ]
     offer(("첫 기사 (종합)", "https://paper.example/7", copy(7, 101)))
+    offer(("다른 기사", "https://paper.example/8", copy(8, 101)))
     expected = [("다른 기사", "https://paper.example/8"), ("첫 기사 (종합)", "https://paper.example/7")]
     assert project.sql("select title, url from articles order by 1") == expected
     assert sorted((row["title"], row["url"]) for row in project.rows("articles", "list")) == expected
+
+
+def test_one_address_that_naver_lists_twice_under_two_queries_settles(project, sandbox):
+    def search(request):
+        number = {"속보": 1, "종합": 2}[word := request.query["query"]]
+        copy = f"https://n.news.naver.com/mnews/article/001/{number}"
+        return as_json(
+            {
+                "items": [
+                    {
+                        "title": f"[{word}] 한빛전자 새 공장 착공",
+                        "originallink": "https://paper.example/1",
+                        "link": copy,
+                    }
+                ]
+            }
+        )
+
+    sandbox.pages["/search/v1/news"] = search
+    project.configure("naver", **NAVER | {"queries": ["속보", "종합"]})
+    for _ in range(3):
+        project.call("run")
+    assert project.sql("select count(*), count(distinct story_id) from articles") == [(2, 1)]
+    assert project.value("select count(*) from news_items_history") == 2
+
+
+def test_the_words_of_pruned_articles_leave_the_index(project, sandbox):
+    sandbox.providers.news.publish("daily", "한빛 zzmarkerword", START)
+    project.configure("naver", **NAVER).call("run")
+    project.configure("daily", provider="feed", url="https://daily.example/news/wire/rss.xml")
+    for number in range(30):
+        sandbox.providers.news.publish("wire", f"Report {number}", START)
+    project.call("run", "daily")
+    project.call("articles", "list")
+    assert b"markerword" in (project.data / "articles.index").read_bytes()
+    project.travel_to(f"{START + timedelta(45):%FT%TZ}")
+    project.call("prune")
+    assert b"markerword" not in b"".join(path.read_bytes() for path in project.data.glob("articles.index*"))
 
 
 def test_every_kind_of_source_survives_replay_and_rebuild(new_project, sandbox):
