@@ -29,6 +29,8 @@ class Planner {
   // The units it wanted then stay owed until they are done, so no hole is lost.
   virtual void new_rows(const Table& table, const Box& keys, const Visitor& visit) = 0;
   void new_rows(const Table& table, const Visitor& visit) { new_rows(table, Box(table), visit); }
+  // Whether a row that `job` wrote for the unit `key` is this source's, and not of another that shares the table.
+  virtual bool is_own(std::string_view job, std::string_view key) = 0;
   // Runs an earlier job of the same source first, unless it has collected something before.
   virtual void require(std::string_view job) = 0;
 };

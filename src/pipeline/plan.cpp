@@ -1,5 +1,6 @@
 #include "pipeline/plan.h"
 
+#include "catalog/raw_index.h"
 #include "catalog/sources.h"
 #include "tables/block_set.h"
 
@@ -32,6 +33,14 @@ class CatalogPlanner final : public Planner {
       });
     }
     visit_rows(table, backlog_.value_or(Backlog()).seen, keys, visit);
+  }
+
+  bool is_own(std::string_view job, std::string_view key) override {
+    if (std::ranges::count(workspace_.sources, work_.source.provider, &Source::provider) == 1) return true;
+    return workspace_.catalog().read([&](Connection& db) {
+      return catalog::last_capture_of_key(db, {work_.source.name, std::string(job)}, std::string(key), never)
+          .has_value();
+    });
   }
 
   void require(std::string_view job) override {

@@ -46,7 +46,7 @@ struct Quarter {
   // EDGAR rebuilds the quarterly files on Saturdays, and corrections reach no other. This is the last rebuild that is
   // worth a request: each one until the quarter is over, and then ever fewer.
   [[nodiscard]] Date last_rebuild(Date today) const {
-    constexpr std::uint64_t longest_pause = 64;  // weeks
+    constexpr std::uint64_t longest_pause = 16;  // weeks
     const auto saturday_before = [](Date day) { return day - one_day - (chrono::weekday(day) - chrono::Sunday); };
     const Date first_when_over = saturday_before(days.last + (8 * one_day));
     if (today <= first_when_over) return saturday_before(today);
@@ -128,8 +128,10 @@ void parse_rebuilt(const Capture& capture, Sink& sink) {
   const Reply& reply = capture.replies.front();
   const Days asked = capture.task.days().value_or(Days{});
   const Quarter quarter(asked.first);
+  const auto own_days = capture.task.units | std::views::transform(&Unit::first_day) | std::ranges::to<std::set>();
   const auto public_at = [&](Date filed) {
-    const bool is_another_day = quarter.days.contains(filed) && !asked.contains(filed);
+    const bool is_own = is_weekend(filed) ? asked.contains(filed) : own_days.contains(filed);
+    const bool is_another_day = quarter.days.contains(filed) && !is_own;
     return is_another_day ? Maybe<Instant>() : std::max(end_of_filing_day(filed), reply.time);
   };
   const auto days =

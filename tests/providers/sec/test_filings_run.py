@@ -210,3 +210,11 @@ def test_facts_are_done_by_accession_and_taxonomy_version(new_project):
         "dei 2024,us-gaap 2023",
         0,
     )
+
+
+def test_a_source_leaves_the_facts_of_another_sources_filings_to_that(edgar, project):
+    edgar.file("10-Q")
+    project.call("run", "sec_submissions_poll", "sec_filing_fetch")
+    project.configure("other", provider="sec", companies=[OWNER.cik], start=date(2024, 1, 1))
+    assert edgar.run() == []
+    assert project.sql("select source from source_checkpoints where job = 'sec_xbrl_extract'") == [("sec",)]

@@ -223,14 +223,26 @@ def test_a_closed_quarter_that_gains_a_row_is_read_again_after_a_rebuild(sec, sa
 
 def test_a_quarter_is_read_again_weekly_and_then_ever_more_seldom(sec):
     day = ("2024-06-10", "2024-06-11")
-    sundays = [date(2024, 6, 16) + timedelta(weeks=week) for week in range(22)]
+    sundays = [date(2024, 6, 16) + timedelta(weeks=week) for week in range(52)]
     sec.travel_to("2024-06-12T17:00Z")
     run(sec, *day)
     asked = []
     for sunday in sundays:
         sec.travel_to(f"{sunday}T17:00Z")
         asked += [f"{sunday:%m-%d}"] * run(sec, *day)["requests"]
-    assert asked == ["06-16", "06-23", "06-30", "07-07", "07-14", "07-21", "08-04", "09-01", "10-27"]
+    assert asked == ["06-16", "06-23", "06-30", "07-07", "07-14", "07-21", "08-04", "09-01", "10-27", "02-16", "06-08"]
+
+
+def test_a_rebuild_leaves_a_day_that_failed_to_its_own_file(sec, sandbox):
+    days = ("2024-10-23", "2024-10-25")
+    sandbox.inject("status", "20241024", value=500, retry_after="0")
+    run(sec, *days, status=75)
+    sec.travel_to("2025-01-20T17:00Z")
+    run(sec, *days, status=75)
+    sandbox.faults.clear()
+    run(sec, *days)
+    assert entries(sec) == filed(sandbox, *days)
+    assert sec.value("select count(*) from sec_index_entries", "--available-by", "2024-11-01") == len(entries(sec)) > 0
 
 
 def test_a_rebuild_that_cannot_be_had_makes_no_gap(sec, sandbox):

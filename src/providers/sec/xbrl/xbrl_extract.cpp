@@ -168,6 +168,8 @@ class XbrlExtract final : public Job {
         };
         Unit unit =
             filing_unit(rows.at("accession").text(row), word("filing_date").transform(from_day_number), word("cik"));
+        const bool is_too_old = unit.days && unit.days->last < planner.days().first;
+        if (is_too_old || !planner.is_own("sec_filing_fetch", unit.key)) continue;
         unit.edition = edition_of(rows.at("taxonomy_versions").text(row));
         if (word("has_xbrl") == 0) unit.params.emplace_back(without_xbrl, "");
         planner.want(std::move(unit));
