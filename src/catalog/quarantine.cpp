@@ -53,6 +53,12 @@ std::vector<QuarantineRecord> find_quarantine(Connection& db, const string& id_p
   return records_where(db, "substr(quarantine_id, 1, ?) = ?", id_prefix.size(), id_prefix);
 }
 
+std::vector<std::string> past_quarantine_details(Connection& db, const JobId& of) {
+  return db.column<std::string>(
+      "select distinct detail from quarantine_records where source = ? and job = ? and status <> 'open'", of.source,
+      of.job);
+}
+
 std::int64_t count_open_quarantine(Connection& db, const JobId& of) {
   return db
       .column<std::int64_t>("select count(*) from quarantine_records where source = ? and job = ? and status = 'open'",

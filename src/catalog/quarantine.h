@@ -45,6 +45,8 @@ void heal_capture(Connection& db, const JobId& of, const std::string& unit_key, 
 std::vector<QuarantineRecord> quarantine_records(Connection& db, bool only_open);
 std::vector<QuarantineRecord> find_quarantine(Connection& db, const std::string& id_prefix);
 std::int64_t count_open_quarantine(Connection& db, const JobId& of);
+// What was wrong with each payload of the job that has left quarantine.
+std::vector<std::string> past_quarantine_details(Connection& db, const JobId& of);
 
 }  // namespace catalog
 }  // namespace headwater

@@ -70,12 +70,6 @@ std::optional<RunRecord> last_run(Connection& db, const JobId& of) {
       of.source, of.job, std::string(name_of(ErrorKind::interrupted))));
 }
 
-bool has_release_after(Connection& db, const JobId& of, Instant time) {
-  return !runs_where(db, "where source = ? and job = ? and started_at > ? and kind = 'release' and status = ? limit 1",
-                     of.source, of.job, time, RunStatus::completed)
-              .empty();
-}
-
 std::vector<RunRecord> unfinished_runs(Connection& db) { return runs_where(db, "where finished_at is null"); }
 
 std::vector<RunRecord> latest_runs(Connection& db, int64_t count, const std::optional<string>& source,

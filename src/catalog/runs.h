@@ -67,8 +67,6 @@ void add_to_run(Connection& db, const std::string& run_id, std::int64_t requests
 
 std::optional<RunRecord> find_run(Connection& db, const std::string& run_id);
 std::optional<RunRecord> last_run(Connection& db, const JobId& of);  // the last that could fetch
-// Whether a payload of the job has been released from quarantine since `time`.
-bool has_release_after(Connection& db, const JobId& of, Instant time);
 std::vector<RunRecord> unfinished_runs(Connection& db);
 std::vector<RunRecord> latest_runs(Connection& db, std::int64_t count, const std::optional<std::string>& source,
                                    Instant started_before);

@@ -15,12 +15,12 @@ void note(Condition& condition, Health found, std::string why) {
   condition.detail = std::move(why);
 }
 
-// The error of a job's last run, unless that was over payloads which have all left quarantine since.
+// The error of a job's last run, unless it quotes a payload's fault, and all of those have left quarantine since.
 Maybe<std::string> standing_error(Connection& db, const JobId& job) {
   const auto last = catalog::last_run(db, job);
   if (!last || !last->error) return {};
-  const bool was_quarantine = last->status == RunStatus::failed_terminal &&
-                              (last->quarantined > 0 || catalog::has_release_after(db, job, last->started_at));
+  const auto is_quoted = [&](const std::string& detail) { return last->error->contains(detail); };
+  const bool was_quarantine = std::ranges::any_of(catalog::past_quarantine_details(db, job), is_quoted);
   return was_quarantine && catalog::count_open_quarantine(db, job) == 0 ? std::nullopt : last->error;
 }
 

@@ -110,6 +110,14 @@ Report status(const Workspace& workspace, bool check, const Source* only) {
     if (only != nullptr && only != &source) continue;
     Condition condition = condition_of(workspace, source);
     const Holdings held = workspace.catalog().read([&](Connection& db) { return holdings_of(db, source, writers); });
+    RawSize raw;
+    try {
+      raw = raw_size_of(workspace, source.name);
+    } catch (const Error& error) {  // one source's folder must not hide how the others are
+      if (workspace.files().is_outage(error)) throw;
+      condition.health = std::max(condition.health, Health::failing);
+      condition.detail = error.what();
+    }
     if (check && condition.health > Health::ok) report.exit = Exit::faults;
     if (held.older_parser > 0) {
       report.notes.push_back(
@@ -117,7 +125,7 @@ Report status(const Workspace& workspace, bool check, const Source* only) {
                       format_count(held.older_parser, "capture"), source.name, source.name));
       if (condition.detail.empty()) condition.detail = "some data came from an older parser";
     }
-    const RawSize raw = raw_size_of(workspace, source.name);
+
     const auto its_growth = daily_growth(raw, held.table_bytes.value_or(0));
     growth += its_growth;
     const auto [budget, budgets] = budget_use(workspace, source);

@@ -40,6 +40,8 @@ class Ledger {
 
 void judge(Standing& standing, const UnitRecord* done, const UnitRecord* fault, Instant now) {
   const Unit& unit = standing.unit;
+  // To discard what a poll once brought is not to give up polling.
+  if (fault != nullptr && fault->owed_again_at == never && unit.final_at == never) fault = nullptr;
   if (fault != nullptr) {
     standing.fault = *fault;
     if (fault->state == UnitState::not_yet_published && now >= unit.due) standing.fault->state = UnitState::failed;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/alerts.h"
 #include "app/articles.h"
 #include "app/collecting.h"
 #include "catalog/sources.h"
@@ -47,8 +48,15 @@ Instant collect_source(Project& project, const Source& source, const RunOptions&
   const Workspace& workspace = project.open();
   std::vector<Work> jobs;
   for (const auto& job : source.jobs) jobs.push_back({source, *job});
+  std::vector<RunResult> results;
+  try {
+    results = app::run_jobs(project, jobs, options);
+  } catch (const Error&) {
+    app::alert_on_change(project, source);  // no run could begin, so none will tell that it has gone stale
+    throw;
+  }
   Instant next = never;
-  for (const RunResult& result : app::run_jobs(project, jobs, options)) {
+  for (const RunResult& result : results) {
     log_result(result, log);
     next = std::min(next, result.next_publication);
     if (!result.error || result.error->kind() != ErrorKind::postponed) continue;

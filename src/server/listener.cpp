@@ -25,11 +25,16 @@ class ThreadForEach final : public httplib::TaskQueue {
   bool enqueue(std::function<void()> serve) override {
     room_.acquire();
     std::erase_if(threads_, [](const auto& thread) { return thread.wait_for(0s) == std::future_status::ready; });
-    threads_.push_back(std::async(std::launch::async, [this, serve = std::move(serve)] {
-      const std::shared_ptr<void> place(nullptr, [this](void* /*unused*/) { room_.release(); });
-      serve();
-    }));
-    return true;
+    std::shared_ptr<void> place(nullptr, [this](void* /*unused*/) { room_.release(); });
+    try {
+      threads_.push_back(std::async(std::launch::async, [place, serve = std::move(serve)]() mutable {
+        const auto until_served = std::move(place);
+        serve();
+      }));
+      return true;
+    } catch (const std::system_error&) {
+      return false;  // there is no thread to be had, so the library closes the connection
+    }
   }
   void shutdown() override { threads_.clear(); }
 

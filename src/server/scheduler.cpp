@@ -172,8 +172,9 @@ void Scheduler::start_tick(const Source& source, Slot& slot) {
 }
 
 void Scheduler::start(const string& source, Chore chore, std::shared_ptr<Observer> observer) {
-  Errand& errand = errands_.emplace_back(source, &interrupt_);
-  ++slots_[source].running;
+  // It is listed only once its thread exists, which cannot end while we hold the mutex.
+  decltype(errands_) begun;
+  Errand& errand = begun.emplace_back(source, &interrupt_);
   errand.thread = std::jthread(
       [this, &errand, settings = followed_, chore = std::move(chore), observer = std::move(observer)]() mutable {
         try {
@@ -188,6 +189,8 @@ void Scheduler::start(const string& source, Chore chore, std::shared_ptr<Observe
         --slots_[errand.source].running;
         changed_.notify_all();
       });
+  errands_.splice(errands_.end(), begun);
+  ++slots_[source].running;
 }
 
 string Scheduler::collect(const string& source, const RunOptions& options) {

@@ -4,6 +4,7 @@
 #include "app/records.h"
 #include "base/strings.h"
 #include "derived/index/article_index.h"
+#include "pipeline/run.h"
 #include "server/route.h"
 
 namespace headwater::server {
@@ -60,6 +61,8 @@ WebReply remove(Exchange& call) {
   const Source& source = known != nullptr ? *known : call.source("name");
   app::require_editable(call.project, source);
   const auto suspension = call.services.scheduler.suspend(source.name);
+  // Another process may be running it. We wait for that here, where no other change of settings waits behind us.
+  std::ignore = SourceHold(call.project.open(), source.name, Locks::Mode::exclusive);
   call.services.current.edit(
       [&](Project& project) { return app::delete_source(project, project.source(source.name)); });
   call.services.scheduler.make_due(source.name);  // for any namesake that comes before its slot is gone

@@ -78,14 +78,15 @@ def test_a_release_takes_its_place_in_history_and_survives_a_rebuild(project, sa
     assert versions(project) == before
 
 
-@pytest.mark.parametrize("failed_runs", [1, 2])
-def test_a_source_is_well_again_once_its_payload_is_released(project, sandbox, failed_runs):
+@pytest.mark.parametrize("ruling", ["release", "discard"])
+@pytest.mark.parametrize("failed_runs", [1, 4])
+def test_a_source_is_well_again_once_its_payload_has_left_quarantine(project, sandbox, failed_runs, ruling):
     project.configure("finra", start="2024-03-05").travel_to("2024-03-05T20:00-05:00")
     sandbox.inject("drift")
     for _ in range(failed_runs):
         project.call("run", status=1)
     assert project.row("status")["health"] == "failing"
-    project.call("quarantine", "release", project.row("quarantine", "list")["id"])
+    project.call("quarantine", ruling, project.row("quarantine", "list")["id"])
     assert project.row("status", "--check")["health"] == "ok"
 
 

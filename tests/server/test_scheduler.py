@@ -177,6 +177,18 @@ class TestBeingTold:
             sandbox.inject("stall", value=60)
             assert eventually(alerts) == [("failure", "stale")]
 
+    def test_a_source_whose_runs_cannot_begin_is_told_of_and_hides_no_other(self, project, alerts):
+        with Server(add_feed(add_feed(project, "wire"), "daily", every="1s")) as server:
+            eventually(
+                lambda: server.logged("daily: news_poll completed") and server.logged("wire: news_poll completed")
+            )
+            (project.data / "raw/daily/_kept").symlink_to("_kept")
+            assert eventually(alerts)[0][0] == "failure"
+            assert {row["source"]: row["health"] for row in server.rows("/status")} == {
+                "daily": "failing",
+                "wire": "ok",
+            }
+
     def test_a_webhook_is_called_until_it_takes_the_call(self, project, webhook):
         project.sandbox.pages["/news/daily/rss.xml"] = Reply(b"gone", 410)
         add_feed(project, "daily").set(on_failure=webhook.url)
