@@ -1,9 +1,8 @@
 // The program, on a clock that jumps.
 //
 //   headwater-time-lapse TIME ARGUMENT...   runs a command as if it were that Unix time
-//   headwater-time-lapse                    for each Unix time on standard input, does for every source what `serve`
-//   does
-//                                           when it is due, and answers with the CPU seconds that this took
+//   headwater-time-lapse                    for each Unix time on standard input, does for every source what
+//                                           `serve` does when it is due, and answers with the CPU seconds taken
 #include <dlfcn.h>
 #include <pthread.h>
 
@@ -55,8 +54,10 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
 
 // The kernel knows only the real time. A deadline that it took for past would make the wait spin.
 extern "C" int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* deadline) {
-  static auto* const next =
-      reinterpret_cast<decltype(&pthread_cond_timedwait)>(dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2"));
+  // TSan must see the wait let go of the mutex, or it takes all that the mutex guards for a race.
+  static void* const watched = dlsym(RTLD_DEFAULT, "__interceptor_pthread_cond_timedwait");
+  static auto* const next = reinterpret_cast<decltype(&pthread_cond_timedwait)>(
+      watched != nullptr ? watched : dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2"));
   const timespec real{deadline->tv_sec - headwater::shift, deadline->tv_nsec};
   return next(condition, mutex, &real);
 }
