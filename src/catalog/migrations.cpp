@@ -75,6 +75,7 @@ create table captures (
   line text not null, kept text);
 create index captures_by_key on captures (source, job, unit_key, capture_id);
 create index captures_by_day on captures (source, job, last_day, first_day);
+create index captures_of_many_days on captures (source, job, last_day, first_day) where last_day - first_day > 100;
 create index captures_pending on captures (source, job) where state = 'pending';
 
 create table folds (

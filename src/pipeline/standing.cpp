@@ -106,14 +106,21 @@ std::vector<Standing> assess(Connection& db, const JobId& of, const std::vector<
 
 std::vector<Unit> owed_units(const std::vector<Standing>& standings, Instant now, bool refetch) {
   std::vector<std::pair<Unit, bool>> owed;
-  bool last_was_owed = false;
-  for (const auto& standing : standings) {
-    const bool continues = std::exchange(last_was_owed, standing.is_owed(now, refetch)) && !standing.starts_unit;
-    if (!last_was_owed) continue;
-    if (continues) {
-      owed.back().first.days = Days{stored_days(owed.back().first.days).first, stored_days(standing.unit.days).last};
-    } else {
-      owed.emplace_back(standing.unit, standing.fault.has_value()).first.is_revision &= !refetch;
+  const auto is_provisional = [](const Standing& part) { return part.is_done() && !part.fault && part.next != never; };
+  const auto same_unit = [](const Standing& /*part*/, const Standing& next) { return !next.starts_unit; };
+  for (const auto parts : standings | std::views::chunk_by(same_unit)) {
+    // Days that joined a unit at different hours are read again together, or each would keep its own request for good.
+    const bool rechecks =
+        std::ranges::any_of(parts, [&](const Standing& part) { return is_provisional(part) && part.next <= now; });
+    for (bool last_was_owed = false; const Standing& part : parts) {
+      const bool continues =
+          std::exchange(last_was_owed, part.is_owed(now, refetch) || (rechecks && is_provisional(part)));
+      if (!last_was_owed) continue;
+      if (continues) {
+        owed.back().first.days = Days{stored_days(owed.back().first.days).first, stored_days(part.unit.days).last};
+      } else {
+        owed.emplace_back(part.unit, part.fault.has_value()).first.is_revision &= !refetch;
+      }
     }
   }
   std::ranges::stable_partition(owed, [](const auto& unit) { return !unit.second; });

@@ -42,3 +42,9 @@ def test_why_counts_every_attempt_at_a_day(project):
     asked = [one for one in project.rows("raw", "list") if "Scsbid" in one["url"] and "Dt=202401012359" in one["url"]]
     (awards,) = [row for row in project.rows("why", "g2b", "2024-01-01") if row["job"] == "g2b_awards_poll"]
     assert awards["attempts"] == len(asked) == 6
+
+
+def test_days_that_are_read_again_stay_one_request(project):
+    poll(project, ["alpaca"], range(5 * ROUNDS_A_DAY))
+    last_day = "fetched_at >= '2024-01-05' and url like '%corporate-actions%'"
+    assert project.value(f"select count(*) from fetches where {last_day}") <= 24 + 1
