@@ -11,9 +11,11 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from itertools import islice, product
 from math import ceil
 from pathlib import Path
 from statistics import mean
+from string import ascii_uppercase
 from typing import Any
 
 from sandbox import everything, sec
@@ -33,6 +35,7 @@ class Backfill:
     settings: dict[str, Any]
     limit: RateLimit
     needed: int  # requests, counted from what the sandbox holds
+    first: date = FIRST
 
 
 def edgar(providers: Providers) -> Backfill:
@@ -57,6 +60,14 @@ def alpaca(providers: Providers) -> Backfill:
     return Backfill(["alpaca_daily_bars_backfill"], {}, RateLimit(200, 60), pages)
 
 
+def alpaca_paid(providers: Providers) -> Backfill:
+    """One day of a whole market, at a sixtieth of the paid plan's minute in each second."""
+    symbols = ["ZZ" + "".join(letters) for letters in islice(product(ascii_uppercase, repeat=3), 9600)]
+    providers.alpaca.page_size = 2
+    settings = {"plan": "paid", "symbols": symbols}
+    return Backfill(["alpaca_daily_bars_backfill"], settings, RateLimit(166, 1), len(symbols) // 2, first=LAST)
+
+
 def dart(providers: Providers) -> Backfill:
     """The register, the pages of each quarter's list, and each filing."""
     providers.dart.filings_a_day = 2
@@ -74,24 +85,28 @@ def g2b(providers: Providers) -> Backfill:
     return Backfill(["g2b"], {"daily_quota": providers.g2b.quota}, RateLimit(30, 1), 3 * weeks)
 
 
-BACKFILLS: dict[str, Callable[[Providers], Backfill]] = {one.__name__: one for one in (edgar, fred, alpaca, dart, g2b)}
+BACKFILLS: dict[str, Callable[[Providers], Backfill]] = {
+    one.__name__: one for one in (edgar, fred, alpaca, alpaca_paid, dart, g2b)
+}
 
 
-def measure(binary: Path, folder: Path, source: str) -> bool:
+def measure(binary: Path, folder: Path, name: str) -> bool:
+    source = name.removesuffix("_paid")
     with Sandbox() as sandbox:
-        backfill = BACKFILLS[source](sandbox.providers)
+        backfill = BACKFILLS[name](sandbox.providers)
         limit = backfill.limit
         keys = everything.prepare(sandbox)[source] | backfill.settings | {"rate": f"{limit.count}/{limit.seconds}s"}
         (folder / "headwater.toml").write_text(everything.as_toml({source: keys}))
         sandbox.latency, sandbox.limit = 0.2, limit
-        command = [str(binary), "-C", str(folder), "run", *backfill.names, f"--from={FIRST}", f"--to={LAST}", "--wait"]
+        days = [f"--from={backfill.first}", f"--to={LAST}"]
+        command = [str(binary), "-C", str(folder), "run", *backfill.names, *days, "--wait"]
         subprocess.run(command, env=os.environ | everything.KEYS, check=True, stdout=subprocess.DEVNULL)
     arrivals = [request.arrived for request in sandbox.requests]
     # By how long a window's worth of requests takes, since the first window may be spent in a burst.
     share = limit.seconds / mean(late - early for early, late in zip(arrivals, arrivals[limit.count :], strict=False))
     refused = limit.refused + sandbox.providers.alpaca.refused
     made = f"{len(arrivals)} requests of {backfill.needed} needed"
-    print(f"{source}: {share:.1%} of {keys['rate']}, {refused} refused, {made}", flush=True)
+    print(f"{name}: {share:.1%} of {keys['rate']}, {refused} refused, {made}", flush=True)
     return share >= LEAST_SHARE and refused == 0 and len(arrivals) <= backfill.needed
 
 

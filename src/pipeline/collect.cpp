@@ -17,14 +17,16 @@ constexpr std::int64_t most_unanswered = 32;  // requests in a row, before we ta
 
 constexpr std::int64_t most_threads = 48;  // which use up 10,000 requests a minute if each takes a quarter of a second
 
+constexpr std::int64_t most_in_memory = 128 * megabyte;  // of the pages that all threads' walks have had so far
+
 // Enough to use the whole rate when each reply takes two seconds.
-std::size_t fetch_threads(const std::vector<Rate>& rates, std::size_t tasks) {
+std::int64_t fetch_threads(const std::vector<Rate>& rates, std::int64_t tasks) {
   std::optional<std::int64_t> needed;
   for (const auto& rate : rates) {
     if (rate.window <= 1min)
       needed = std::min(needed.value_or(most_threads), std::max<std::int64_t>(2, rate.count * 2s / rate.window));
   }
-  return std::min<std::size_t>(needed.value_or(4), tasks);
+  return std::min(needed.value_or(4), tasks);
 }
 
 // Whether a task can wait for tomorrow's quota: none of its units is recent, or may still change.
@@ -45,6 +47,7 @@ class Collector {
         options_(options),
         why_postponed_(why_postponed),
         total_(std::ssize(tasks)),
+        thread_count_(fetch_threads(work_.source.endpoint.rates, total_)),
         raw_(workspace_.store, work_.source.name),
         fetcher_({workspace_.store, workspace_.live.budgets(), endpoint, run.record(), raw_, run.stop(), options.wait}),
         pool_(run, [this] { raw_.flush(); }) {
@@ -56,7 +59,7 @@ class Collector {
 
   void collect() {
     std::vector<std::future<void>> threads;
-    for (auto count = fetch_threads(work_.source.endpoint.rates, waiting_.size()); count > 0; --count) {
+    for (auto count = thread_count_; count > 0; --count) {
       threads.push_back(std::async(std::launch::async, [this] { run_.attempt([this] { fetch_tasks(); }); }));
     }
     for (int ticks = 0; const auto& thread : threads) {
@@ -144,7 +147,8 @@ class Collector {
     std::shared_ptr<Sealed> sealed;
     try {
       sealed = TaskSession(run_, fetcher_, http, task,
-                           journal == journals_.end() ? std::vector<FetchRecord>() : journal->second)
+                           journal == journals_.end() ? std::vector<FetchRecord>() : journal->second,
+                           most_in_memory / std::max(thread_count_, 4L))
                    .fetch();
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::postponed)
@@ -170,7 +174,7 @@ class Collector {
   const Work& work_;
   CollectOptions options_;
   std::string_view why_postponed_;
-  std::int64_t total_;
+  std::int64_t total_, thread_count_;
   std::atomic<std::int64_t> done_ = 0, bytes_ = 0;
   std::map<std::string, std::vector<FetchRecord>> journals_;
   std::mutex mutex_;

@@ -20,13 +20,14 @@ std::vector<Reply> stored_replies(const Workspace& workspace, const JobId& job, 
 }
 
 TaskSession::TaskSession(const Run& run, Fetcher& fetcher, HttpClient& http, const Task& task,
-                         std::vector<FetchRecord> journal)
+                         std::vector<FetchRecord> journal, std::int64_t most_in_memory)
     : run_(run),
       fetcher_(fetcher),
       http_(http),
       task_(task),
       digest_(digest_of(task)),
-      journal_(journal.begin(), journal.end()) {}
+      journal_(journal.begin(), journal.end()),
+      most_in_memory_(most_in_memory) {}
 
 Reply TaskSession::get(const Request& request) {
   const Workspace& workspace = run_.workspace();
@@ -48,7 +49,7 @@ Reply TaskSession::get(const Request& request) {
   if (flaw) throw Error(flaw->cause, "{}", flaw->detail);
   // A long walk's bodies wait in raw, not in memory.
   bytes_in_memory_ += reply.body->size();
-  if (bytes_in_memory_ > 32 * megabyte && received_.size() > 1) received_[received_.size() - 2].body->release();
+  if (bytes_in_memory_ > most_in_memory_ && received_.size() > 1) received_[received_.size() - 2].body->release();
   return reply;
 }
 

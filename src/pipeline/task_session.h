@@ -15,7 +15,8 @@ std::vector<Reply> stored_replies(const Workspace& workspace, const JobId& job, 
 class TaskSession final : public Session {
  public:
   // `journal` holds the replies of an earlier attempt at the same task that was cut short.
-  TaskSession(const Run& run, Fetcher& fetcher, HttpClient& http, const Task& task, std::vector<FetchRecord> journal);
+  TaskSession(const Run& run, Fetcher& fetcher, HttpClient& http, const Task& task, std::vector<FetchRecord> journal,
+              std::int64_t most_in_memory);
 
   // The seal is not yet written. Throws what `Fetcher::get` does; a fault of a payload becomes the seal's flaw.
   std::shared_ptr<Sealed> fetch();
@@ -34,7 +35,7 @@ class TaskSession final : public Session {
   std::deque<FetchRecord> journal_;
   std::vector<Reply> received_;
   std::optional<Instant> last_fetch_;
-  std::int64_t bytes_in_memory_ = 0;
+  std::int64_t most_in_memory_, bytes_in_memory_ = 0;
 };
 
 }  // namespace headwater
