@@ -9,6 +9,7 @@
 namespace headwater::app {
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no thread has started
+
 // Bodies and columns are freed and allocated again all the time. By default each would be a fresh mapping, whose page
 // faults cost more than parsing it.
 void reuse_large_buffers() {

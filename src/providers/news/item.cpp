@@ -58,6 +58,18 @@ class Names {
   std::unordered_set<Text> shared_;
 };
 
+// Whether a guid or a link has stood for several articles, in this reply or an earlier one. If so, it is remembered.
+bool was_ever_shared(const Names& names, const string& name, std::size_t kind, SharedNames& shared) {
+  constexpr std::size_t most_remembered = 32;
+  if (shared.empty() && !names.is_shared(name)) return false;
+  const std::int64_t digest = quick_hash(fmt::format("{} {}", kind, name));
+  if (std::ranges::contains(shared, digest)) return true;
+  if (!names.is_shared(name)) return false;
+  if (shared.size() == most_remembered) shared.erase(shared.begin());
+  shared.push_back(digest);
+  return true;
+}
+
 // A guid's fragment may be all that tells two posts on one page apart.
 string guid_key(const string& guid, const Options& options) {
   const auto fragment = std::min(guid.find('#'), guid.size());
@@ -99,7 +111,6 @@ string plain_text(std::string_view text) {
 }
 
 std::vector<string> identify(const std::vector<Item>& listed, const Options& options, SharedNames& shared) {
-  constexpr std::size_t most_remembered = 32;
   using enum Options::Identity;
   // For each item, the names that it could go by, best first, and what tells it from another of the same name.
   std::vector<std::array<string, 4>> candidates;
@@ -122,12 +133,8 @@ std::vector<string> identify(const std::vector<Item>& listed, const Options& opt
     std::size_t rank = 0;
     for (; rank < its.size(); ++rank) {
       const bool is_guid_or_link = rank < 2;
-      const std::int64_t digest = is_guid_or_link ? quick_hash(fmt::format("{} {}", rank, its[rank])) : 0;
-      if (is_guid_or_link && std::ranges::contains(shared, digest)) continue;
+      if (is_guid_or_link && was_ever_shared(names[rank], its[rank], rank, shared)) continue;
       if (names[rank].identifies(its[rank])) break;
-      if (!is_guid_or_link || !names[rank].is_shared(its[rank])) continue;
-      if (shared.size() == most_remembered) shared.erase(shared.begin());
-      shared.push_back(digest);
     }
     const auto name = rank < its.size() ? its[rank] : its[1] + item.published + item.summary + item.content;
     ids.push_back(quick_digest(options.source + "\n" + name).substr(0, 20));
