@@ -1,4 +1,4 @@
-"""Reads submissions with edgartools, and prints what it found and the CPU seconds, less those of its import.
+"""Reads submissions with edgartools, and prints what it found and the CPU seconds, with those of its start-up apart.
 
 Usage: baseline_edgartools.py text|split FILE...
 """
@@ -36,4 +36,4 @@ for path in sys.argv[2:]:
             parser = XBRLParser()
             parser.parse_instance_content(content)
             facts += len(parser.facts)
-print(json.dumps({"cpu": time.process_time() - began, "documents": documents, "facts": facts}))
+print(json.dumps({"cpu": time.process_time() - began, "start": began, "documents": documents, "facts": facts}))

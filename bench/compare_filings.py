@@ -72,6 +72,8 @@ def race(options: argparse.Namespace, mode: str, files: list[Path]) -> None:
     for tool, seconds in cpu.items():
         found = f"{results[tool][0]['documents']} documents, {results[tool][0]['facts']} facts"
         print(f"  {mode:6}{tool:14} {seconds:6.2f} s CPU, ratio {cpu['edgartools'] / seconds:4.1f}  {found}")
+    whole = cpu["edgartools"] + statistics.median(run["start"] for run in results["edgartools"])
+    print(f"  {mode:6}import, against edgartools with its start-up too: ratio {whole / cpu['import']:.1f}")
 
 
 def main() -> None:

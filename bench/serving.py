@@ -148,7 +148,7 @@ def measure_soak(program: Path, folder: Path, size: int) -> None:
         feeds.poll_every("1s")
         print(f"{size} feeds with no pause between rounds, and a fault in one poll of 50:")
         with serving(program, folder) as (server, _):
-            for rounds in range(5, 30, 5):
+            for rounds in range(5, 45, 5):
                 feeds.poll_every("1s")
                 busy_megabytes, busy_files = feeds.await_round(rounds, server)
                 feeds.poll_every("1h")

@@ -82,7 +82,8 @@ std::string taxonomy_versions(const std::vector<Source>& sources) {
       rest.remove_prefix(std::min(rest.find_first_of("\"'", at), rest.size() - 1) + 1);
       const Text space = rest.substr(0, rest.find_first_of("\"'"));
       if (!is_standard_taxonomy(space)) continue;
-      if (const auto [name, version] = identify({.space = space}); !version.empty()) found.insert(name + " " + version);
+      const auto [name, version] = identify({.space = space});
+      if (!version.empty()) found.insert(fmt::format("{} {}", name, version));
     }
   }
   return fmt::to_string(fmt::join(found, ","));
