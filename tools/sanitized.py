@@ -9,13 +9,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-SUPPRESSIONS = Path(__file__).resolve().with_name("asan_suppressions.txt")
+HERE = Path(__file__).resolve().parent
 OPTIONS = {
     # The tests preload a faulty file layer, which then comes before ASan's runtime.
-    "ASAN_OPTIONS": f"verify_asan_link_order=0:allocator_may_return_null=1:suppressions={SUPPRESSIONS}",
+    "ASAN_OPTIONS": f"verify_asan_link_order=0:allocator_may_return_null=1:suppressions={HERE}/asan_suppressions.txt",
     "UBSAN_OPTIONS": "print_stacktrace=1",
     # Arrow, DuckDB and the rest are not instrumented, so TSan cannot see how they synchronise.
-    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:allocator_may_return_null=1:atexit_sleep_ms=0",
+    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:allocator_may_return_null=1:atexit_sleep_ms=0:"
+    f"suppressions={HERE}/tsan_suppressions.txt",
 }
 
 

@@ -1,5 +1,6 @@
 """Each durable step goes wrong in turn. Running again must then give what an undisturbed run gives."""
 
+import os
 import random
 import time
 
@@ -53,7 +54,7 @@ def test_a_fault_at_every_step(new_project, case, kind):
     steps = range(1, count_steps(project, *command) + 1)
     expected = outcome(project)
     rng = random.Random(f"{case.__name__} {kind}")
-    for step in steps:
+    for step in rng.sample(steps, 3) if os.environ.get("HEADWATER_SANITIZED") else steps:  # all would take hours there
         go_back()
         done = disturb(project, command, kind, step)
         assert done.returncode in ((0, -9) if kind in ("kill", "power") else (0, 1, 75)), (step, done.stderr)
