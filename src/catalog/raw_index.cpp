@@ -92,6 +92,21 @@ std::vector<Instant> captures_on(Connection& db, const JobId& of, Days days) {
       of.source, of.job, days.first, days.last);
 }
 
+// An index can bound only one end of a range, and all later polls lie beyond an old day. So captures of a few days
+// are sought apart from the rest, which `captures_of_many_days` lists.
+std::vector<std::pair<Instant, int64_t>> distinct_captures_on(Connection& db, const JobId& of, Date day) {
+  return db.select_as<std::pair<Instant, int64_t>, Instant, int64_t>(
+      R"(select min(c.capture_id), count(*)
+         from (select capture_id from captures
+               where source = ? and job = ? and first_day <= ? and last_day between ? and ?
+               union select capture_id from captures
+               where source = ? and job = ? and first_day <= ? and last_day >= ? and last_day - first_day > 100) c
+         left join folds f on f.capture_id = c.capture_id and part = 0
+         group by payload, case when rows_added + rows_changed + rows_removed = 0 then 0 else c.capture_id end
+         order by 1)",
+      of.source, of.job, day, day, day + (100 * one_day), of.source, of.job, day, day);
+}
+
 std::optional<Instant> last_capture_of_key(Connection& db, const JobId& of, const string& first_key, Instant before) {
   return db.value<Instant>(
       "select capture_id from captures where source = ? and job = ? and unit_key = ? and capture_id < ? "

@@ -39,6 +39,8 @@ void set_capture_state(Connection& db, Instant id, CaptureState state);
 // Each of these is in fetch order.
 std::vector<Instant> pending_captures(Connection& db, const JobId& of);
 std::vector<Instant> captures_on(Connection& db, const JobId& of, Days days);
+// Captures of the same bytes that changed nothing come as one: the first, and how many there were.
+std::vector<std::pair<Instant, std::int64_t>> distinct_captures_on(Connection& db, const JobId& of, Date day);
 
 std::optional<Instant> last_capture_of_key(Connection& db, const JobId& of, const std::string& first_key,
                                            Instant before);

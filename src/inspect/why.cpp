@@ -70,18 +70,7 @@ class Histories {
   Histories(const Workspace& workspace, const JobId& job, Date day) {
     workspace.catalog().read([&](Connection& db) {
       steps_.clear();
-      // Captures of the same bytes that changed nothing are read once. Those of a few days are sought apart, since an
-      // index can bound only one end of a range, and all later polls lie beyond an old day.
-      for (const auto& [id, times] : db.select<Instant, std::int64_t>(
-               "select min(c.capture_id), count(*) from ("
-               "select capture_id from captures where source = ? and job = ? and last_day between ? and ? and "
-               "first_day <= ? "
-               "union select capture_id from captures where source = ? and job = ? and last_day >= ? and first_day <= "
-               "? "
-               "and last_day - first_day > 100) c left join folds f on f.capture_id = c.capture_id and part = 0 group "
-               "by payload, "
-               "case when rows_added + rows_changed + rows_removed = 0 then 0 else c.capture_id end order by 1",
-               job.source, job.job, day, day + (100 * one_day), day, job.source, job.job, day, day)) {
+      for (const auto& [id, times] : catalog::distinct_captures_on(db, job, day)) {
         Tally rows;
         for (const auto& fold : catalog::folds_of(db, id)) rows += fold.rows;
         const auto units = catalog::find_capture(db, id).value_or(CaptureRecord{}).seal.task.units;

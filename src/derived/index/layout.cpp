@@ -13,9 +13,9 @@ create table marks (name text primary key, value integer not null);
 create table sources (source text primary key, items integer not null, articles integer not null);
 create table items (
   id integer primary key, item_id text not null unique, source text not null, sameness integer not null,
-  name integer not null, born_as integer, fingerprint integer not null, first_seen integer not null, known_from integer not null,
-  published_at integer, available_at integer, url_key text, url text, title text, author text,
-  category text, summary text, content text);
+  name integer not null, born_as integer, fingerprint integer not null, first_seen integer not null,
+  known_from integer not null, published_at integer, available_at integer, url_key text, url text, title text,
+  author text, category text, summary text, content text);
 create index items_by_sameness on items (sameness, first_seen, item_id);
 create index items_by_birth on items (born_as, first_seen, item_id) where born_as is not null;
 create table pages (

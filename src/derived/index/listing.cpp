@@ -14,8 +14,8 @@ constexpr auto newest_first = "order by a.at desc, a.collected_at desc, a.articl
 
 constexpr auto whole_article = R"(
     select a.source, article_id, url, coalesce(edit.title, item.title, page.title), summary,
-           coalesce(iif(page.is_partial and length(item.content) > length(page.content), item.content, null),
-                    page.content, item.content),
+           iif(page.is_partial and length(item.content) > length(page.content), item.content,
+               coalesce(page.content, item.content)),
            coalesce(item.author, page.author), a.category,
            coalesce(item.published_at, page.published_at), collected_at, available_at, a.is_processed,
            coalesce(story_id, article_id),

@@ -76,8 +76,8 @@ std::optional<Article> assemble(Connection& db, int64_t sameness) {
                 coalesce(item.published_at, page.published_at, first.first_seen),
                 coalesce(edit.category, item.category), coalesce(edit.is_processed, 0),
                 concat_ws(' ', coalesce(edit.title, item.title, page.title), item.summary,
-                          coalesce(iif(page.is_partial and length(item.content) > length(page.content), item.content, null),
-                                   page.content, item.content))
+                          iif(page.is_partial and length(item.content) > length(page.content), item.content,
+                              coalesce(page.content, item.content)))
          from items first cross join items item
          left join pages page on page.source = item.source and page.url_key = item.url_key
          left join edits edit on edit.article_id = first.item_id

@@ -23,7 +23,8 @@ constexpr auto distinct_items = R"(
       select old.article_id, arg_min(heir.article_id, (heir.collected_at, heir.article_id)) as heir
       from names old join (from names where born_as <> name) heir
       on heir.source = old.source and heir.born_as = old.name and heir.collected_at > old.known_from group by all),
-    lines as (from heirs union select lines.article_id, heirs.heir from lines join heirs on heirs.article_id = lines.heir),
+    lines as (from heirs
+              union select lines.article_id, heirs.heir from lines join heirs on heirs.article_id = lines.heir),
     renamed as (select lines.article_id, arg_max(name, known_from) as last_name
                 from lines join names on names.article_id = heir group by all)
     select * replace (first(article_id) over aliases as article_id, first(collected_at) over aliases as collected_at)
@@ -34,8 +35,9 @@ constexpr auto distinct_items = R"(
 
 constexpr auto articles = R"(
     select source, article_id, url, coalesce(edit.title, item.title, page.title) as title,
-           coalesce(summary, snippet) as summary, coalesce(if(page.status = 'partial' and length(item.content) > length(page.content), item.content, null),
-                    page.content, item.content) as content,
+           coalesce(summary, snippet) as summary,
+           if(page.status = 'partial' and length(item.content) > length(page.content), item.content,
+              coalesce(page.content, item.content)) as content,
            coalesce(item.author, page.author) as author, coalesce(edit.category, item.category) as category,
            coalesce(item.published_at, page.published_at) as published_at, collected_at, item.available_at,
            coalesce(processed, 0) = 1 as is_processed, coalesce(story_id, article_id) as story_id
