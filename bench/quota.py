@@ -61,11 +61,13 @@ def alpaca(providers: Providers) -> Backfill:
 
 
 def alpaca_paid(providers: Providers) -> Backfill:
-    """One day of a whole market, at a sixtieth of the paid plan's minute in each second."""
+    """Two days of a whole market, a bar to a page, which is two minutes of the paid plan."""
     symbols = ["ZZ" + "".join(letters) for letters in islice(product(ascii_uppercase, repeat=3), 9600)]
-    providers.alpaca.page_size = 2
+    providers.alpaca.page_size = 1
     settings = {"plan": "paid", "symbols": symbols}
-    return Backfill(["alpaca_daily_bars_backfill"], settings, RateLimit(166, 1), len(symbols) // 2, first=LAST)
+    return Backfill(
+        ["alpaca_daily_bars_backfill"], settings, RateLimit(10_000, 60), 2 * len(symbols), LAST - timedelta(1)
+    )
 
 
 def dart(providers: Providers) -> Backfill:

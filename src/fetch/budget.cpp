@@ -34,6 +34,13 @@ Instant free_at(const Rate& rate, const Ledger& ledger, Instant last_spent) {
   return free;
 }
 
+// A sleeper wakes a little after its turn. If the next were counted from then, a fast rate would lose that each time.
+Instant turn_taken(const std::vector<Rate>& rates, Instant last_spent, Instant now) {
+  Duration gap = 0s;
+  for (const auto& rate : rates) gap = std::max(gap, spacing(rate));
+  return now - (last_spent + gap) < gap / 4 ? last_spent + gap : now;
+}
+
 std::optional<Budget::Refusal> refusal_in(const SpendingView& view, const std::vector<Rate>& rates, Instant now) {
   std::optional<Budget::Refusal> refusal;
   const auto refuse_until = [&](Instant until, std::string_view reason, const Rate* spent_rate = nullptr) {
@@ -81,12 +88,13 @@ std::optional<Budget::Refusal> Budget::try_spend(Instant now) {
     if (!rates_.empty()) view.require_pool();
     refused = refusal_in(view, rates_, now);
     if (refused) return false;
+    const Instant turn = turn_taken(rates_, from_micros(view.total().last_spent_at), now);
     Spending& own = view.own();
     std::set<std::string> counted;
     for (const auto& rate : rates_) {
       if (counted.insert(ledger_name(rate)).second) ++own.ledgers[ledger_name(rate)][to_micros(expiry(rate, now))];
     }
-    own.last_spent_at = to_micros(now);
+    own.last_spent_at = to_micros(turn);
     return !rates_.empty();
   });
   return refused;

@@ -21,12 +21,13 @@ class MemoryStore final : public SwapStore {
 };
 
 // The times at which a client that always wants more gets a request.
-std::vector<Instant> spend(Budget& budget, Instant now, std::size_t count, std::uint64_t seed) {
+std::vector<Instant> spend(Budget& budget, Instant now, std::size_t count, std::uint64_t seed,
+                           Duration oversleep = 0s) {
   std::mt19937_64 random(seed);
   std::vector<Instant> granted;
   while (granted.size() < count) {
     if (const auto refusal = budget.try_spend(now)) {
-      now = refusal->until;
+      now = refusal->until + oversleep;
     } else {
       granted.push_back(now);
       now += Duration(random() % 2000);
@@ -36,10 +37,10 @@ std::vector<Instant> spend(Budget& budget, Instant now, std::size_t count, std::
 }
 
 TEST(Budget, NoWindowHoldsMoreThanItsCountAndLittleIsWasted) {
-  for (const Rate& rate : {Rate{10, 1s}, Rate{200, 1min}, Rate{7, 1h}, Rate{50, 24h}}) {
+  for (const Rate& rate : {Rate{10, 1s}, Rate{166, 1s}, Rate{200, 1min}, Rate{7, 1h}, Rate{50, 24h}}) {
     MemoryStore store;
     Budget budget({store}, "account", {rate});
-    const auto granted = spend(budget, at("2024-03-05T10:00Z"), (rate.count * 5) + 1, rate.count);
+    const auto granted = spend(budget, at("2024-03-05T10:00Z"), (rate.count * 5) + 1, rate.count, 1ms);
     for (std::size_t i = rate.count; i < granted.size(); ++i)
       ASSERT_GT(granted[i] - granted[i - rate.count], rate.window);
     EXPECT_LT((granted.back() - granted.front()) * 95 / 100, rate.window * 5) << format_rate(rate);
