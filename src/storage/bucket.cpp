@@ -41,9 +41,13 @@ void start_sdk() {
   });
 }
 
-// Called once there is a client, so that this runs before the statics that the client made are destroyed.
-void stop_sdk_at_exit() {
-  [[maybe_unused]] static const int registered = std::atexit([] { std::ignore = afs::EnsureS3Finalized(); });
+// This must run before the statics that a client made are destroyed. So it is registered after the first attempt that
+// failed, and again after the first that did not.
+void stop_sdk_at_exit(bool has_client) {
+  static std::once_flag without_client;
+  static std::once_flag with_client;
+  std::call_once(has_client ? with_client : without_client,
+                 [] { std::ignore = std::atexit([] { std::ignore = afs::EnsureS3Finalized(); }); });
 }
 
 // The SDK's chain of other sources includes services on other hosts.
@@ -100,6 +104,7 @@ struct Bucket::Client {
 Bucket::Bucket(S3Address address) : address_(std::move(address)) {
   require_allowed_host(address_.host());
   start_sdk();
+  const std::shared_ptr<void> at_end(nullptr, [this](void* /*unused*/) { stop_sdk_at_exit(client_ && client_->s3); });
   client_ = std::make_unique<Client>(address_, credentials());
   if (address_.region.empty()) {
     address_.region = address_.endpoint.empty()
@@ -117,7 +122,6 @@ Bucket::Bucket(S3Address address) : address_(std::move(address)) {
   options.background_writes = false;
   options.allow_delayed_open = true;  // a small file is then one request
   client_->s3 = client_->value(afs::S3FileSystem::Make(options), "reach", "");
-  stop_sdk_at_exit();
 }
 
 Bucket::~Bucket() = default;
