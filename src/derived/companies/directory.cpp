@@ -120,9 +120,7 @@ class Directory::Search {
 };
 
 Directory::Directory(Contents contents) : contents_(std::move(contents)) {
-  const auto expected = companies().size() + (names().size() * 5 / 4);
-  buckets_.assign(std::bit_ceil(expected + 1), no_entry);
-  entries_.reserve(expected);
+  entries_.reserve(companies().size() + (names().size() * 5 / 4));
   for (std::size_t position = 0; const Company& company : companies()) {
     add(Key::identifier, company.id, position);
     if (!is_supplier(company)) add(Key::identifier, company.business_no, position);
@@ -130,6 +128,11 @@ Directory::Directory(Contents contents) : contents_(std::move(contents)) {
     ++position;
   }
   for (std::size_t position = 0; const CompanyName& name : names()) add_keys(name, position++);
+
+  // In a loop of its own, the processor waits for many buckets at once.
+  buckets_.assign(std::bit_ceil(entries_.size() + 1), no_entry);
+  for (std::uint32_t position = 0; Entry& entry : entries_)
+    entry.next = std::exchange(buckets_[entry.hash & (buckets_.size() - 1)], position++);
 }
 
 void Directory::add_keys(const CompanyName& name, std::size_t position) {
@@ -145,11 +148,7 @@ void Directory::add_keys(const CompanyName& name, std::size_t position) {
 }
 
 void Directory::add(Key kind, Text key, std::size_t target, LegalForm form) {
-  if (key.empty()) return;
-  const auto hash = hash_of(key, std::to_underlying(kind));
-  auto& bucket = buckets_[hash & (buckets_.size() - 1)];
-  entries_.emplace_back(hash, target, bucket, form);
-  bucket = entries_.size() - 1;
+  if (!key.empty()) entries_.emplace_back(hash_of(key, std::to_underlying(kind)), target, no_entry, form);
 }
 
 std::vector<Directory::Entry> Directory::find(Key kind, Text key) const {

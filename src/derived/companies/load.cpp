@@ -26,6 +26,16 @@ bool in_order(const Registered& a, const Registered& b) {
   return order != 0 ? order < 0 : a.from < b.from;
 }
 
+// Each neighbouring two of the bounds enclose a run that is in order already.
+void merge_runs(std::span<Registered> versions, std::span<const std::ptrdiff_t> bounds) {
+  if (bounds.size() <= 2) return;
+  const auto middle = bounds.size() / 2;
+  merge_runs(versions, bounds.first(middle + 1));
+  merge_runs(versions, bounds.subspan(middle));
+  const auto start = versions.begin();
+  std::ranges::inplace_merge(start + bounds.front(), start + bounds[middle], start + bounds.back(), in_order);
+}
+
 // It reads the tables' files itself, since starting DuckDB would take longer than all the rest.
 class Loader {
  public:
@@ -83,20 +93,20 @@ class Loader {
     std::vector<Registered> versions;
     versions.reserve(
         std::ranges::fold_left(files_.at(&dart::companies) | std::views::transform(&TableFile::rows), 0L, std::plus()));
-    std::vector<std::ptrdiff_t> runs;  // where the order breaks
+    std::vector<std::ptrdiff_t> bounds{0};
     read(dart::companies, {"corp_code", "name", "english_name", "stock_code"}, true, [&](const Rows& rows) {
       for (std::size_t row = 0; row < rows.size(); ++row) {
         const auto [from, to] = known(rows, row, 4);
         if (from > cut_) continue;
         const Registered version{rows[0].text(row),     rows[1].text(row), rows[2].text(row), rows[3].text(row), from,
                                  to > cut_ ? never : to};
-        if (!versions.empty() && in_order(version, versions.back())) runs.push_back(std::ssize(versions));
+        if (!versions.empty() && in_order(version, versions.back())) bounds.push_back(std::ssize(versions));
         if (versions.empty() || versions.back().from != from) snapshots_.insert(from);
         versions.push_back(version);
       }
     });
-    if (runs.size() == 1) std::ranges::inplace_merge(versions, versions.begin() + runs.front(), in_order);
-    if (runs.size() > 1) std::ranges::stable_sort(versions, in_order);
+    bounds.push_back(std::ssize(versions));
+    merge_runs(versions, bounds);
     return versions;
   }
 
