@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(headwater VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Headwater needs GCC 16 or later. `./dev build` installs it and builds with it.")
+endif()
 
 option(HEADWATER_TESTS "Build the test programs" OFF)
 
