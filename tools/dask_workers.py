@@ -10,7 +10,7 @@ from typing import Self
 
 from distributed import Client
 
-from tools.seaweed import free_ports
+from tools.ports import reserved_port
 
 # With no dashboard, each still serves a health check.
 ON_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -21,7 +21,7 @@ class DaskWorkers:
     def __init__(self, folder: Path, silence_allowed: str = "5 minutes") -> None:
         self._folder, self._processes = folder, list[subprocess.Popen[bytes]]()
         self._env = {"PYTHONPATH": str(PACKAGE), "DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL": silence_allowed}
-        (self._port,) = free_ports(1)
+        self._port = reserved_port()
 
     def _start(self, folder: Path, env: dict[str, str], *arguments: str, launcher: tuple[str, ...] = ()) -> int:
         command = [*launcher, sys.executable, "-m", "dask", *arguments, *ON_LOOPBACK]

@@ -3,13 +3,14 @@
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any, Self
 
 import psycopg
+
+from tools.ports import reserved_port
 
 PASSWORD = "marker-password-1234"
 
@@ -29,8 +30,7 @@ class Postgres:
     def __init__(self, *settings: str) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="headwater-postgres-"))
         self._user, self._serial = as_ordinary_user(self.folder), itertools.count()
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = reserved_port()
         local = ("listen_addresses=127.0.0.1", f"port={self.port}", "unix_socket_directories=")
         self._options = " ".join(f"-c {setting}" for setting in local + settings)
 

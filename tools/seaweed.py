@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -16,15 +15,12 @@ from urllib.parse import urlsplit
 
 from pyarrow import fs
 
+from tools.ports import reserved_port
+
 BUCKET = "headwater"
 KEY_ID, SECRET = "marker-key-id-1234", "marker-secret-key-1234"
 REGION = "us-east-1"
 SERVERS = ("master", "volume", "filer", "s3")
-
-
-def free_ports(count: int) -> list[int]:
-    with contextlib.ExitStack() as probes:
-        return [probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 class Seaweed:
@@ -34,7 +30,7 @@ class Seaweed:
         self.folder = Path(tempfile.mkdtemp(prefix="headwater-seaweed-"))
         self._serial = itertools.count()
         names = [f"{server}.port{kind}" for server in SERVERS for kind in ("", ".grpc")]
-        self._ports = dict(zip(names, free_ports(len(names)), strict=True))
+        self._ports = {name: reserved_port() for name in names}
         self.port = self._ports["s3.port"]
         # For the program, and for any other client. No client may ask an instance's metadata service.
         self.env = {

@@ -1,17 +1,17 @@
 """A throwaway Valkey on loopback, for tests and benchmarks."""
 
-import socket
 import subprocess
 import time
 from typing import Self
+
+from tools.ports import reserved_port
 
 PASSWORD = "marker-valkey-5678"
 
 
 class Valkey:
     def __init__(self) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = reserved_port()
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}"
 
     def start(self) -> None:
