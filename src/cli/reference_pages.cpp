@@ -36,7 +36,7 @@ string code_list(const Names& names) {
 
 template <class... Cells>
 string row(const Cells&... cells) {
-  return fmt::format("| {} |\n", fmt::join({string(cells)...}, " | "));
+  return fmt::format("| {} |\n", fmt::join(std::array{string(cells)...}, " | "));
 }
 
 template <class... Names>
