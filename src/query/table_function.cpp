@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "query/duckdb_api.h"
@@ -32,6 +33,7 @@ struct Cursor {
 
   // Moves on until it stands at a row. False if none is left.
   bool advance(Scan& scan) {
+    std::ignore = scan.next_part.load();  // pairs with the store in `begin_scan`
     const RowSource& source = scan.definition.source;
     while (!block || row == block->size()) {
       row = 0;
@@ -112,6 +114,7 @@ void begin_scan(Handle info) {
   const RowSource& source = scan->definition.source;
   for (Index column = 0; column < api().init_get_column_count(info); ++column)
     scan->wanted.push_back(source.columns[api().init_get_column_index(info, column)]);
+  scan->next_part.store(0);  // DuckDB hands the scan to its threads in a way that TSan cannot see
   api().init_set_max_threads(info, source.parts);
   api().init_set_init_data(info, scan.release(), destroy<Scan>);
 }
